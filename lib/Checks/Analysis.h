@@ -1,0 +1,79 @@
+//===- Analysis.h - From parsed code to findings --------------------------===//
+//
+// The plugin, clangd and clang-tidy see one pass over one file, and call
+// lintUnit. The command calls summarizeUnit on every file, and then joinUnits
+// on the results, which are plain data. Neither way applies NOLINT comments,
+// path filters or severities.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_CHECKS_ANALYSIS_H
+#define LAUNCHLINT_CHECKS_ANALYSIS_H
+
+#include "Checks/KernelChecks.h"
+#include "Finding/Finding.h"
+#include "Fix/OriginFix.h"
+#include "Memory/LaunchReport.h"
+#include "Source/ParsedUnit.h"
+#include <map>
+#include <string>
+#include <vector>
+
+namespace launchlint {
+
+/// Everything that one pass over one file can show, sorted.
+std::vector<Finding> lintUnit(const ParsedUnit &Unit);
+
+struct UnitResult {
+  /// Filled in by whoever parses the file.
+  /// @{
+  std::string File;
+  /// Why the file was not analysed whole; empty if it was.
+  std::vector<std::string> Errors;
+  /// The xxh3 hash of each file that was read, outside system headers.
+  std::map<std::string, uint64_t> Inputs;
+  /// @}
+
+  Settings Options;
+  Target GPU;
+  std::vector<Finding> Findings;
+  KernelFacts Kernels;
+  std::vector<OriginFix> OriginFixes;
+  /// The bytes of a Summary for each pass; the second may be empty.
+  std::string HostSummary;
+  std::string DeviceSummary;
+  /// Unqualified names of the functions that this unit defines for other units,
+  /// and of those that it calls and does not define, outside system headers.
+  std::vector<std::string> Provides;
+  std::vector<std::string> Needs;
+  /// The device sees other code than the host: parse again with
+  /// --cuda-device-only, and call summarizeUnit with the same result.
+  bool WantsDevicePass = false;
+
+  template <class Archive> void fields(Archive &A) {
+    A(File, Errors, Inputs, Options, GPU, Findings, Kernels, OriginFixes,
+      HostSummary, DeviceSummary, Provides, Needs, WantsDevicePass);
+  }
+};
+
+/// Adds one pass to Result: the host pass of CUDA or plain C and C++, or the
+/// device pass after it.
+void summarizeUnit(const ParsedUnit &Unit, UnitResult &Result);
+
+struct ProjectResult {
+  /// Sorted, each once.
+  std::vector<Finding> Findings;
+  std::vector<LaunchReport> Launches;
+  AnalysisStats Stats;
+
+  template <class Archive> void fields(Archive &A) {
+    A(Findings, Launches, Stats);
+  }
+};
+
+/// The order of the units has no effect on the result.
+ProjectResult joinUnits(llvm::ArrayRef<UnitResult> Units);
+
+} // namespace launchlint
+
+#endif // LAUNCHLINT_CHECKS_ANALYSIS_H

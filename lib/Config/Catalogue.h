@@ -1,0 +1,50 @@
+//===- Catalogue.h - The list of checks -----------------------------------===//
+//
+// One catalogue stands behind the plugin, the command and the clang-tidy
+// module.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_CONFIG_CATALOGUE_H
+#define LAUNCHLINT_CONFIG_CATALOGUE_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <cstdint>
+
+namespace launchlint {
+
+enum class Check : uint8_t {
+  HostPointer,
+  DeviceSymbol,
+  InvalidPointer,
+  UnsafeObject,
+  LaunchArgs,
+  LayoutMismatch,
+  ParamSize,
+  ParamCopy,
+  LargeStruct,
+  DivergentRead,
+};
+constexpr unsigned NumChecks = static_cast<unsigned>(Check::DivergentRead) + 1;
+
+enum class Severity : uint8_t { Note, Warning, Error };
+
+struct CheckInfo {
+  Check Id;
+  /// Without the "launchlint-" prefix.
+  llvm::StringRef Name;
+  llvm::StringRef Summary;
+  llvm::StringRef Help;
+  bool IsAdvice;
+};
+
+llvm::ArrayRef<CheckInfo> allChecks();
+const CheckInfo &checkInfo(Check Id);
+/// Takes a name with or without the prefix. The error names the nearest check.
+llvm::Expected<Check> parseCheck(llvm::StringRef Name);
+
+} // namespace launchlint
+
+#endif // LAUNCHLINT_CONFIG_CATALOGUE_H
