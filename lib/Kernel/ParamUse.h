@@ -1,0 +1,64 @@
+//===- ParamUse.h - What a kernel does with its parameters ----------------===//
+//
+// A by-value parameter lives in constant memory, which cannot be written and
+// has no ordinary address. These are the uses, in the kernel and the functions
+// it calls, that bear on whether it can stay there. Each member holds the
+// first use of its kind, or nothing.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_KERNEL_PARAMUSE_H
+#define LAUNCHLINT_KERNEL_PARAMUSE_H
+
+#include "clang/Basic/SourceLocation.h"
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
+namespace launchlint {
+
+class ArchRegions;
+
+struct UseSite {
+  clang::SourceLocation Loc;
+  /// Completes "it is ...": "passed by reference to 'f', which is recursive".
+  std::string What;
+  /// Where the kernel's own body starts the calls that lead to Loc, if any do.
+  clang::SourceLocation Via;
+};
+
+struct ParamUse {
+  /// False where code that uses the parameter is missing, has errors or is past
+  /// the work budget. The uses below are real even so, but there may be more.
+  bool Complete = false;
+  /// Makes the compiler copy the parameter into each thread's local memory.
+  std::optional<UseSite> Copy;
+  /// Hands on the address of a CUtensorMap within the parameter.
+  std::optional<UseSite> TensorMap;
+  /// Writes to the parameter, or may.
+  std::optional<UseSite> Write;
+  /// Would not compile, or not mean the same, if the parameter were const.
+  std::optional<UseSite> NonConst;
+  /// Reads an array at an index known only at run time.
+  std::optional<UseSite> DynamicRead;
+  /// Reads an array at an index that differs within a warp.
+  std::optional<UseSite> DivergentRead;
+
+  /// Whether the kernel would do the same with a const parameter.
+  bool isReadOnly() const { return Complete && !Write && !NonConst; }
+};
+
+/// One entry for each parameter. Only parameters of class type are followed;
+/// the others are not Complete, nor is any of a template that is not
+/// instantiated.
+std::vector<ParamUse> analyzeParamUses(const clang::FunctionDecl &Kernel,
+                                       const ArchRegions &Regions);
+
+} // namespace launchlint
+
+#endif // LAUNCHLINT_KERNEL_PARAMUSE_H
