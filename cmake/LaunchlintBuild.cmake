@@ -1,6 +1,16 @@
-# Finds LLVM and defines how launchlint's own targets are compiled.
+# How launchlint's own targets are compiled.
 
-find_package(Clang REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/clang)
+option(LAUNCHLINT_WERROR "Treat compiler warnings as errors" OFF)
+option(LAUNCHLINT_CCACHE "Compile through ccache where it is installed" ON)
+option(LAUNCHLINT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  if(PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+endif()
+# -O3 costs build time and gains nothing on code that chases pointers.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -9,16 +19,50 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
-option(LAUNCHLINT_WERROR "Treat compiler warnings as errors" OFF)
+find_program(LAUNCHLINT_CCACHE_PROGRAM ccache)
+if(LAUNCHLINT_CCACHE AND LAUNCHLINT_CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # These let ccache work with a precompiled header, and across checkouts.
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env
+      "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_DEPEND=1
+      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+      "${LAUNCHLINT_CCACHE_PROGRAM}")
+endif()
 
-# Gives a target the project's include paths and warnings.
+configure_file("${CMAKE_CURRENT_LIST_DIR}/BuildInfo.h.in"
+               "${PROJECT_BINARY_DIR}/include/Support/BuildInfo.h")
+
+# Gives a target the project's include paths, warnings and precompiled header.
+# A program also links clang-cpp and LLVM; a plugin takes them from its host.
 function(launchlint_configure target)
-  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/lib")
-  target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/lib"
+                             "${PROJECT_BINARY_DIR}/include")
+  target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
                          -fno-exceptions $<$<BOOL:${LAUNCHLINT_WERROR}>:-Werror>)
+  if(NOT LLVM_ENABLE_RTTI)
+    target_compile_options(${target} PRIVATE -fno-rtti)
+  endif()
+  if(CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    return()
+  endif()
+  # One precompiled header serves libraries, plugins and programs only if they
+  # agree on their flags.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF DEFINE_SYMBOL "")
+  target_compile_options(${target} PRIVATE -fPIC
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  if(NOT target STREQUAL "launchlintPrecompiled")
+    target_precompile_headers(${target} REUSE_FROM launchlintPrecompiled)
+  endif()
 endfunction()
+
+if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/Precompiled.cpp" CONTENT "")
+  add_library(launchlintPrecompiled STATIC "${PROJECT_BINARY_DIR}/Precompiled.cpp")
+  launchlint_configure(launchlintPrecompiled)
+  target_precompile_headers(launchlintPrecompiled PRIVATE "${CMAKE_CURRENT_LIST_DIR}/Precompiled.h")
+endif()
 
 # Makes the sources of lib/<folder> a library that may use the folders named after it.
 function(launchlint_library folder)

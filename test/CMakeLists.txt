@@ -1,0 +1,9 @@
+set(LAUNCHLINT_TEST_CUDA "" CACHE PATH "The CUDA Toolkit for the tests; empty to look for one")
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+# A folder of tests that needs a program of its own has a CMakeLists.txt.
+file(GLOB lists CONFIGURE_DEPENDS "*/CMakeLists.txt")
+foreach(list IN LISTS lists)
+  get_filename_component(folder "${list}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()

@@ -1,0 +1,86 @@
+"""Configures lit. docs/development.md lists the substitutions and features."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import lit.formats
+
+config = globals()["config"]
+lit_config = globals()["lit_config"]
+build = Path(config.build_dir)
+llvm = Path(config.llvm_bin_dir)
+
+config.name = "launchlint"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".cu", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_dir, "test")
+config.test_exec_root = str(build / "test")
+
+
+def find_toolkit():
+    nvcc = shutil.which("nvcc")
+    for root in (
+        config.cuda_root,
+        os.environ.get("CUDA_PATH"),
+        nvcc and Path(nvcc).resolve().parent.parent,
+        "/usr/local/cuda",
+    ):
+        if root and (Path(root) / "include/cuda_runtime.h").exists():
+            return Path(root)
+    return lit_config.fatal("found no CUDA Toolkit; scripts/test installs one")
+
+
+def has_gpu():
+    if not shutil.which("nvidia-smi"):
+        return False
+    listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, text=True)
+    return listing.stdout.startswith("GPU ")
+
+
+cuda = find_toolkit()
+cuda_version = int(
+    re.search(r"#define CUDA_VERSION (\d+)", (cuda / "include/cuda.h").read_text())[1]
+)
+
+for variable in ("HOME", "CCACHE_DIR", "CUDA_VISIBLE_DEVICES"):
+    if variable in os.environ:
+        config.environment[variable] = os.environ[variable]
+config.environment.update(
+    PATH=os.pathsep.join([str(llvm), str(cuda / "bin"), os.environ["PATH"]]),
+    CUDA_PATH=str(cuda),
+    XDG_CACHE_HOME=str(build / "test/cache"),
+    PYTHONDONTWRITEBYTECODE="1",
+    LC_ALL="C.UTF-8",
+)
+
+config.available_features.add(f"llvm-{config.llvm_major}")
+config.available_features.add(f"cuda-{cuda_version // 1000}")
+if has_gpu():
+    config.available_features.add("gpu")
+
+clang = [llvm / "clang++", f"--cuda-path={cuda}", "-Wno-unknown-cuda-version"]
+if (cuda / "include/cccl").exists():
+    clang += ["-isystem", cuda / "include/cccl"]
+
+# lit replaces in order, so a name stands before those that are its prefixes.
+for name, words in (
+    ("%launchlint", [build / "bin/launchlint"]),
+    ("%clang-tidy", [llvm / "clang-tidy"]),
+    ("%clangd", [build / "bin/launchlint-clangd"]),
+    ("%clang", clang),
+    ("%plugin", [build / "lib/launchlint.so"]),
+    ("%tidy-module", [build / "lib/launchlint-tidy.so"]),
+    ("%nvcc", [cuda / "bin/nvcc"]),
+    ("%cuda", [cuda]),
+    ("%cmake", [config.cmake]),
+    ("%python", [sys.executable]),
+    ("%build", [build]),
+    ("%root", [config.source_dir]),
+):
+    config.substitutions.append((name, shlex.join(map(str, words))))
