@@ -10,9 +10,7 @@
 #define LAUNCHLINT_SOURCE_ARCHREGIONS_H
 
 #include "clang/Basic/SourceLocation.h"
-#include "llvm/ADT/DenseMap.h"
 #include <memory>
-#include <vector>
 
 namespace clang {
 class Preprocessor;
@@ -22,7 +20,9 @@ namespace launchlint {
 
 class ArchRegions {
 public:
-  /// Starts recording. Call it before the file is parsed.
+  explicit ArchRegions(clang::Preprocessor &PP);
+  ~ArchRegions();
+  /// May be called before the file is parsed; ask only afterwards.
   static std::shared_ptr<ArchRegions> watch(clang::Preprocessor &PP);
 
   /// Whether the text of Range holds a conditional on the pass, or uses a macro
@@ -31,20 +31,11 @@ public:
   /// Whether Loc lies in a branch of a conditional on the pass.
   bool encloses(clang::SourceLocation Loc) const;
   /// Whether any code outside system headers depends on the pass.
-  bool affectsUserCode() const { return InUserCode; }
+  bool affectsUserCode() const;
 
 private:
-  class Recorder;
-  struct FileMarks {
-    /// Offsets of conditionals and macro uses, in order.
-    std::vector<unsigned> Points;
-    /// From each outermost conditional to its #endif, in order.
-    std::vector<std::pair<unsigned, unsigned>> Spans;
-  };
-
-  const clang::SourceManager *SM = nullptr;
-  llvm::DenseMap<clang::FileID, FileMarks> Marks;
-  bool InUserCode = false;
+  class Scanner;
+  std::unique_ptr<Scanner> Text;
 };
 
 } // namespace launchlint

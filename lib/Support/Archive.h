@@ -15,6 +15,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -41,9 +42,11 @@ private:
     putNumber(S.size());
     Bytes += S;
   }
-  template <class T> void put(const std::vector<T> &Items) {
+  template <class T> void put(const std::vector<T> &Items) { putAll(Items); }
+  template <class T> void put(const std::deque<T> &Items) { putAll(Items); }
+  template <class Sequence> void putAll(const Sequence &Items) {
     putNumber(Items.size());
-    for (const T &Item : Items)
+    for (const auto &Item : Items)
       put(Item);
   }
   template <class K, class V> void put(const std::map<K, V> &Items) {
@@ -96,7 +99,9 @@ private:
     S = Rest.take_front(N).str();
     Rest = Rest.drop_front(N);
   }
-  template <class T> void get(std::vector<T> &Items) {
+  template <class T> void get(std::vector<T> &Items) { getAll(Items); }
+  template <class T> void get(std::deque<T> &Items) { getAll(Items); }
+  template <class Sequence> void getAll(Sequence &Items) {
     Items.clear();
     for (size_t N = getCount(); N && !Failed; --N)
       get(Items.emplace_back());

@@ -1,0 +1,218 @@
+//===- ArchRegions.cpp - Code that depends on the compilation pass --------===//
+//
+// A name depends on the pass if it is __CUDA_ARCH__ or one of its kin, if a
+// conditional on the pass defines it, or if its definition uses such a name.
+// Only names without lower-case letters are looked up, which keeps the scan
+// cheap.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Source/ArchRegions.h"
+#include "Source/SourceText.h"
+#include "clang/Basic/CharInfo.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringMap.h"
+#include <map>
+
+using namespace clang;
+
+namespace launchlint {
+
+static bool isPassName(StringRef Name) {
+  if (Name.starts_with("__CUDA_ARCH_"))
+    return Name != "__CUDA_ARCH_LIST__";
+  return Name == "NV_IF_TARGET" || Name == "NV_IF_ELSE_TARGET" ||
+         Name == "NV_DISPATCH_TARGET";
+}
+
+/// Calls Visit with the offset, keyword and remaining text of each directive.
+static void forEachDirective(
+    StringRef Text,
+    llvm::function_ref<void(unsigned, StringRef, StringRef)> Visit) {
+  for (size_t Hash = Text.find('#'); Hash != StringRef::npos;) {
+    StringRef Before = Text.take_front(Hash).rtrim(" \t");
+    size_t End = Text.find('\n', Hash);
+    while (End != StringRef::npos &&
+           Text.take_front(End).rtrim('\r').ends_with("\\"))
+      End = Text.find('\n', End + 1);
+    if (Before.empty() || Before.back() == '\n' || Before == "\xEF\xBB\xBF") {
+      StringRef Line = Text.slice(Hash + 1, End).ltrim();
+      StringRef Keyword =
+          Line.take_while([](char C) { return isLowercase(C); });
+      Visit(Hash, Keyword, Line.drop_front(Keyword.size()).ltrim());
+    }
+    Hash = Text.find('#', End);
+  }
+}
+
+class ArchRegions::Scanner {
+public:
+  explicit Scanner(Preprocessor &PP) : PP(PP), SM(PP.getSourceManager()) {}
+
+  bool differsWithin(SourceRange Range) {
+    scanUserFiles();
+    auto [File, Begin] = SM.getDecomposedExpansionLoc(Range.getBegin());
+    auto [EndFile, End] =
+        SM.getDecomposedLoc(SM.getExpansionRange(Range.getEnd()).getEnd());
+    if (File != EndFile || File.isInvalid())
+      return false;
+    StringRef Text = textOf(File);
+    while (End < Text.size() && isAsciiIdentifierContinue(Text[End]))
+      ++End;
+    const std::vector<unsigned> &Points = marksOf(Text).Directives;
+    auto Next = llvm::lower_bound(Points, Begin);
+    return (Next != Points.end() && *Next <= End) ||
+           usesDependentName(Text.slice(Begin, End));
+  }
+
+  bool encloses(SourceLocation Loc) {
+    scanUserFiles();
+    if (Loc.isInvalid())
+      return false;
+    auto [File, Offset] = SM.getDecomposedExpansionLoc(Loc);
+    const auto &Spans = marksOf(textOf(File)).Spans;
+    auto Next = Spans.upper_bound(Offset);
+    return Next != Spans.begin() && Offset < std::prev(Next)->second;
+  }
+
+  bool affectsUserCode() {
+    scanUserFiles();
+    return InUserCode;
+  }
+
+private:
+  struct Marks {
+    /// The offset of each #if, #elif, #else and #endif on the pass, in order.
+    std::vector<unsigned> Directives;
+    /// From each outermost such conditional to its #endif.
+    std::map<unsigned, unsigned> Spans;
+  };
+
+  StringRef textOf(FileID File) const {
+    return SM.getBufferDataOrNone(File).value_or("");
+  }
+
+  /// Learns the macros that only the other pass defines.
+  void scanUserFiles() {
+    if (std::exchange(Scanned, true))
+      return;
+    std::map<StringRef, StringRef> Texts;
+    for (const auto &[File, Content] :
+         llvm::make_range(SM.fileinfo_begin(), SM.fileinfo_end())) {
+      const HeaderFileInfo *Info =
+          PP.getHeaderSearchInfo().getExistingFileInfo(File);
+      if (Info && Info->DirInfo != SrcMgr::C_User)
+        continue;
+      std::optional<llvm::MemoryBufferRef> Buffer =
+          Content->getBufferOrNone(PP.getDiagnostics(), SM.getFileManager());
+      if (Buffer && (Buffer->getBuffer().contains("__CUDA_ARCH_") ||
+                     Buffer->getBuffer().contains("NV_IF_")))
+        Texts[File.getName()] = Buffer->getBuffer();
+    }
+    for (const auto &[Name, Text] : Texts) {
+      InUserCode = InUserCode || anyIdentifier(Text, isPassName);
+      marksOf(Text);
+    }
+    // A file scanned early may test a macro that a later one defines.
+    Files.clear();
+    for (auto It = Dependent.begin(); It != Dependent.end();)
+      if (auto Entry = It++; !Entry->second)
+        Dependent.erase(Entry);
+  }
+
+  bool usesDependentName(StringRef Text) {
+    return anyIdentifier(Text,
+                         [&](StringRef Name) { return isDependent(Name); });
+  }
+
+  bool isDependent(StringRef Name) {
+    if (Name.size() < 2 ||
+        llvm::any_of(Name, [](char C) { return isLowercase(C); }))
+      return false;
+    if (isPassName(Name))
+      return true;
+    auto [Known, IsNew] = Dependent.try_emplace(Name, false);
+    if (!IsNew)
+      return Known->second;
+    const MacroInfo *Macro = findMacro(Name, PP);
+    if (!Macro || Depth > MaxDepth)
+      return false;
+    ++Depth;
+    // The toolkit's and the C library's own macros mean the same in each pass.
+    bool Reserved =
+        Name.starts_with("_") && SM.isInSystemHeader(Macro->getDefinitionLoc());
+    bool Result =
+        !Reserved && (encloses(Macro->getDefinitionLoc()) ||
+                      llvm::any_of(Macro->tokens(), [&](const Token &Part) {
+                        const IdentifierInfo *Id = Part.getIdentifierInfo();
+                        return Id && isDependent(Id->getName());
+                      }));
+    --Depth;
+    return Dependent[Name] |= Result;
+  }
+
+  const Marks &marksOf(StringRef Text) {
+    auto [Entry, IsNew] = Files.try_emplace(Text.data());
+    Marks &Result = Entry->second;
+    if (!IsNew)
+      return Result;
+    // For each open conditional, where it began to depend on the pass.
+    SmallVector<std::optional<unsigned>> Open;
+    unsigned DependentDepth = 0;
+    forEachDirective(Text, [&](unsigned Offset, StringRef Keyword,
+                               StringRef Rest) {
+      if (Keyword == "define" && DependentDepth)
+        Dependent[Rest.take_while(
+            [](char C) { return isAsciiIdentifierContinue(C); })] = true;
+      if (Keyword.starts_with("if"))
+        Open.emplace_back();
+      if (Open.empty() || !(Keyword.starts_with("if") ||
+                            Keyword.starts_with("el") || Keyword == "endif"))
+        return;
+      if (!Open.back() && Keyword != "endif" && usesDependentName(Rest)) {
+        Open.back() = Offset;
+        ++DependentDepth;
+      }
+      if (Open.back())
+        Result.Directives.push_back(Offset);
+      if (Keyword != "endif")
+        return;
+      if (std::optional<unsigned> Begin = Open.pop_back_val();
+          Begin && --DependentDepth == 0)
+        Result.Spans[*Begin] = Offset;
+    });
+    return Result;
+  }
+
+  static constexpr unsigned MaxDepth = 32;
+
+  Preprocessor &PP;
+  const SourceManager &SM;
+  std::map<const char *, Marks> Files;
+  llvm::StringMap<bool> Dependent;
+  unsigned Depth = 0;
+  bool Scanned = false;
+  bool InUserCode = false;
+};
+
+ArchRegions::ArchRegions(Preprocessor &PP)
+    : Text(std::make_unique<Scanner>(PP)) {}
+ArchRegions::~ArchRegions() = default;
+
+std::shared_ptr<ArchRegions> ArchRegions::watch(Preprocessor &PP) {
+  return std::make_shared<ArchRegions>(PP);
+}
+
+bool ArchRegions::differsWithin(SourceRange Range) const {
+  return Range.isValid() && Text->differsWithin(Range);
+}
+
+bool ArchRegions::encloses(SourceLocation Loc) const {
+  return Text->encloses(Loc);
+}
+
+bool ArchRegions::affectsUserCode() const { return Text->affectsUserCode(); }
+
+} // namespace launchlint
