@@ -31,6 +31,11 @@ constexpr unsigned NumChecks = static_cast<unsigned>(Check::DivergentRead) + 1;
 
 enum class Severity : uint8_t { Note, Warning, Error };
 
+llvm::StringRef severityName(Severity Level);
+
+/// Begins a check's name in diagnostics and NOLINT comments.
+constexpr llvm::StringLiteral CheckPrefix = "launchlint-";
+
 struct CheckInfo {
   Check Id;
   /// Without the "launchlint-" prefix.
@@ -44,6 +49,9 @@ llvm::ArrayRef<CheckInfo> allChecks();
 const CheckInfo &checkInfo(Check Id);
 /// Takes a name with or without the prefix. The error names the nearest check.
 llvm::Expected<Check> parseCheck(llvm::StringRef Name);
+/// One bit for each check that a name or a pattern with '*' selects. Selecting
+/// none is an error.
+llvm::Expected<uint32_t> matchChecks(llvm::StringRef Pattern);
 
 } // namespace launchlint
 

@@ -73,6 +73,20 @@ struct Settings {
 /// A key of the settings file and a value as an option spells it.
 using SettingOverride = std::pair<std::string, std::string>;
 
+struct SettingKey {
+  llvm::StringRef Name;
+  llvm::StringRef ValueName;
+  llvm::StringRef Help;
+  /// An option without a value means "true".
+  bool IsFlag = false;
+};
+
+/// Every key that an option can override.
+llvm::ArrayRef<SettingKey> settingKeys();
+
+/// Whether a "checks" override turns the check on by its full name.
+bool namesCheck(llvm::ArrayRef<SettingOverride> Overrides, Check Id);
+
 /// The settings that apply to a source file.
 llvm::Expected<Settings>
 loadSettings(llvm::StringRef SourceFile,

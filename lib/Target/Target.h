@@ -27,6 +27,9 @@ struct Arch {
 /// Reads sm_90, SM_90, compute_90, 90, 9.0 and their suffixed forms. The error
 /// names the nearest valid architecture.
 llvm::Expected<Arch> parseArch(llvm::StringRef Text);
+/// Like parseArch, but also takes architectures that are newer than this
+/// release, as a compiler has already accepted them.
+llvm::Expected<Arch> parseCompilerArch(llvm::StringRef Text);
 
 struct ToolkitVersion {
   /// Zero where the version is unknown, which counts as the newest.

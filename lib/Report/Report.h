@@ -1,0 +1,66 @@
+//===- Report.h - The outcome of a run, in every format -------------------===//
+//
+// A report is complete before it is printed: the formats only spell it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_REPORT_REPORT_H
+#define LAUNCHLINT_REPORT_REPORT_H
+
+#include "Finding/Finding.h"
+#include "Finding/SourceFiles.h"
+#include "llvm/Support/raw_ostream.h"
+#include <string>
+#include <vector>
+
+namespace launchlint {
+
+/// What a reported item is about: a check, or the upkeep of suppressions.
+struct Rule {
+  /// Without the prefix.
+  llvm::StringRef Name;
+  llvm::StringRef Summary;
+  llvm::StringRef Help;
+  bool IsBug = false;
+
+  std::string id() const { return (CheckPrefix + Name).str(); }
+};
+
+llvm::ArrayRef<Rule> allRules();
+const Rule &ruleFor(Check Id);
+const Rule &unmatchedNoLintRule();
+const Rule &unusedNoLintRule();
+
+struct ReportItem {
+  const Rule *Kind = nullptr;
+  /// Its Id means nothing unless Kind is a check.
+  Finding What;
+  /// Differs for each item of a report, and survives moved lines.
+  std::string Fingerprint;
+};
+
+/// Why a file was not analysed whole.
+struct Failure {
+  /// Empty where the whole run failed.
+  std::string File;
+  std::string Message;
+};
+
+struct Report {
+  /// The repository's top folder, which paths are relative to.
+  std::string Root;
+  std::vector<ReportItem> Items;
+  std::vector<Failure> Failures;
+  unsigned FilesAnalysed = 0;
+  /// Findings that are left out, by the reason.
+  unsigned Suppressed = 0;
+  unsigned InBaseline = 0;
+  unsigned Preexisting = 0;
+};
+
+void printText(const Report &Outcome, SourceFiles &Files, bool Color,
+               llvm::raw_ostream &OS);
+
+} // namespace launchlint
+
+#endif // LAUNCHLINT_REPORT_REPORT_H
