@@ -59,6 +59,9 @@ struct Settings {
   std::vector<std::string> LaunchWrappers;
   /// Steps that the pointer analysis may spend on one function.
   unsigned WorkBudget = 200000;
+  /// Record all that explain and --confirm need to know of each kernel. No key
+  /// sets it.
+  bool DescribeKernels = false;
 
   bool isEnabled(Check Id) const {
     return (EnabledChecks >> static_cast<unsigned>(Id)) & 1;
@@ -66,7 +69,7 @@ struct Settings {
   template <class Archive> void fields(Archive &A) {
     A(EnabledChecks, Archs, ParamLimit, LargeStructThreshold,
       GridConstantSpelling, PageableMemoryAccess, Allocators, Deallocators,
-      LaunchWrappers, WorkBudget);
+      LaunchWrappers, WorkBudget, DescribeKernels);
   }
 };
 
