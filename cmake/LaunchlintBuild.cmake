@@ -5,8 +5,10 @@ option(LAUNCHLINT_CCACHE "Compile through ccache where it is installed" ON)
 option(LAUNCHLINT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  if(PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  if(launchlint_is_top_level)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  else()
+    add_compile_options(-O2 -DNDEBUG)
   endif()
 endif()
 # -O3 costs build time and gains nothing on code that chases pointers.
@@ -16,7 +18,7 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${launchlint_is_top_level})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
@@ -30,11 +32,31 @@ if(LAUNCHLINT_CCACHE AND LAUNCHLINT_CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LA
       "${LAUNCHLINT_CCACHE_PROGRAM}")
 endif()
 
+if(LAUNCHLINT_SANITIZE)
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    message(FATAL_ERROR "LAUNCHLINT_SANITIZE needs Clang as the C++ compiler")
+  endif()
+  # The hosts of the plugins are not instrumented, so the runtime is a shared
+  # library that the tests preload. The coverage is for the fuzzer.
+  foreach(name "libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so" libclang_rt.asan.so)
+    execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=${name}
+                    OUTPUT_VARIABLE LAUNCHLINT_SANITIZER_RUNTIME OUTPUT_STRIP_TRAILING_WHITESPACE)
+    if(EXISTS "${LAUNCHLINT_SANITIZER_RUNTIME}")
+      break()
+    endif()
+  endforeach()
+  get_filename_component(runtime_folder "${LAUNCHLINT_SANITIZER_RUNTIME}" DIRECTORY)
+  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -gline-tables-only -UNDEBUG)
+  add_link_options(-fsanitize=address,undefined -shared-libasan "LINKER:-rpath,${runtime_folder}")
+endif()
+
 configure_file("${CMAKE_CURRENT_LIST_DIR}/BuildInfo.h.in"
                "${PROJECT_BINARY_DIR}/include/Support/BuildInfo.h")
 
 # Gives a target the project's include paths, warnings and precompiled header.
 # A program also links clang-cpp and LLVM; a plugin takes them from its host.
+# NO_LLVM is for a target that includes none of their headers.
 function(launchlint_configure target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/lib"
                              "${PROJECT_BINARY_DIR}/include")
@@ -44,7 +66,7 @@ function(launchlint_configure target)
   if(NOT LLVM_ENABLE_RTTI)
     target_compile_options(${target} PRIVATE -fno-rtti)
   endif()
-  if(CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  if(CMAKE_DISABLE_PRECOMPILE_HEADERS OR "NO_LLVM" IN_LIST ARGN)
     return()
   endif()
   # One precompiled header serves libraries, plugins and programs only if they

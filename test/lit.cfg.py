@@ -1,5 +1,6 @@
 """Configures lit. docs/development.md lists the substitutions and features."""
 
+import importlib.util
 import os
 import re
 import shlex
@@ -52,7 +53,9 @@ for variable in ("HOME", "CCACHE_DIR", "CUDA_VISIBLE_DEVICES"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 config.environment.update(
-    PATH=os.pathsep.join([str(llvm), str(cuda / "bin"), os.environ["PATH"]]),
+    PATH=os.pathsep.join(
+        [str(llvm), str(llvm.parent / "libexec/llvm"), str(cuda / "bin"), os.environ["PATH"]]
+    ),
     CUDA_PATH=str(cuda),
     XDG_CACHE_HOME=str(build / "test/cache"),
     PYTHONDONTWRITEBYTECODE="1",
@@ -64,23 +67,44 @@ config.available_features.add(f"cuda-{cuda_version // 1000}")
 if has_gpu():
     config.available_features.add("gpu")
 
-clang = [llvm / "clang++", f"--cuda-path={cuda}", "-Wno-unknown-cuda-version"]
+for program in ("actionlint", "bear", "meson", "nvim", "pre-commit", "tmux"):
+    if shutil.which(program):
+        config.available_features.add(program)
+if importlib.util.find_spec("jsonschema"):
+    config.available_features.add("jsonschema")
+
+# A sanitized plugin needs the runtime in its host. LLVM's own code is not
+# instrumented, so its allocators and containers cannot be checked, and Clang
+# leaks on purpose.
+host = []
+if config.sanitizer_runtime:
+    config.available_features.add("sanitizer")
+    host = ["env", f"LD_PRELOAD={config.sanitizer_runtime}"]
+    config.environment.update(
+        ASAN_OPTIONS="allow_user_poisoning=0:detect_container_overflow=0:detect_leaks=0"
+        ":abort_on_error=1",
+        UBSAN_OPTIONS="print_stacktrace=1:abort_on_error=1",
+    )
+
+clang = [*host, llvm / "clang++", f"--cuda-path={cuda}", "-Wno-unknown-cuda-version"]
 if (cuda / "include/cccl").exists():
     clang += ["-isystem", cuda / "include/cccl"]
 
 # lit replaces in order, so a name stands before those that are its prefixes.
 for name, words in (
     ("%launchlint", [build / "bin/launchlint"]),
-    ("%clang-tidy", [llvm / "clang-tidy"]),
-    ("%clangd", [build / "bin/launchlint-clangd"]),
+    ("%clang-tidy", [*host, llvm / "clang-tidy"]),
+    ("%clangd", [*host, build / "bin/launchlint-clangd"]),
     ("%clang", clang),
     ("%plugin", [build / "lib/launchlint.so"]),
     ("%tidy-module", [build / "lib/launchlint-tidy.so"]),
     ("%nvcc", [cuda / "bin/nvcc"]),
     ("%cuda", [cuda]),
     ("%cmake", [config.cmake]),
+    ("%llvm", [llvm]),
     ("%python", [sys.executable]),
     ("%build", [build]),
+    ("%source", [config.source_dir]),
     ("%root", [config.source_dir]),
 ):
     config.substitutions.append((name, shlex.join(map(str, words))))

@@ -1,0 +1,23 @@
+//===- Compat.h - Differences between LLVM versions -----------------------===//
+//
+// launchlint builds against LLVM 19 to 22. Every test of the version stands in
+// this file.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_SUPPORT_COMPAT_H
+#define LAUNCHLINT_SUPPORT_COMPAT_H
+
+#include "llvm/Config/llvm-config.h"
+
+#if LLVM_VERSION_MAJOR >= 22
+/// Declares clang::createInvocation.
+#define LAUNCHLINT_CREATE_INVOCATION_H "clang/Driver/CreateInvocationFromArgs.h"
+/// Declares clang::tidy::ClangTidyModuleRegistry.
+#define LAUNCHLINT_TIDY_REGISTRY_H "clang-tidy/ClangTidyModule.h"
+#else
+#define LAUNCHLINT_CREATE_INVOCATION_H "clang/Frontend/Utils.h"
+#define LAUNCHLINT_TIDY_REGISTRY_H "clang-tidy/ClangTidyModuleRegistry.h"
+#endif
+
+#endif // LAUNCHLINT_SUPPORT_COMPAT_H
