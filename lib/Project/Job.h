@@ -9,27 +9,24 @@
 #define LAUNCHLINT_PROJECT_JOB_H
 
 #include "Config/Settings.h"
-#include "Target/Target.h"
+#include "Finding/Finding.h"
+#include "Project/Translate.h"
 #include "llvm/Support/Error.h"
 #include <string>
 #include <vector>
 
 namespace launchlint {
 
-struct Job {
+struct Job : Translation {
   /// Absolute, like Location::File.
   std::string File;
   std::string Directory;
-  /// The project's compiler and its arguments, with launchers dropped and
-  /// options files expanded. Empty for a file given without a database.
-  std::vector<std::string> OriginalCommand;
-  bool IsNvcc = false;
-  bool IsCuda = false;
-  /// Flags for Clang's driver: no program, input, output or choice of pass.
-  std::vector<std::string> ClangFlags;
-  std::string ToolkitRoot;
-  Target GPU;
   Settings Options;
+  /// The headers that the user named, if the file is parsed only because it
+  /// includes them.
+  std::vector<std::string> ForHeaders;
+  /// Why the command could not be translated; empty if it could.
+  std::string Problem;
 };
 
 struct JobRequest {
@@ -40,10 +37,16 @@ struct JobRequest {
   /// What follows "--".
   std::vector<std::string> Flags;
   std::vector<SettingOverride> Overrides;
+  /// The toolkit to use, in place of the one that would be found.
+  std::string CudaPath;
 };
 
 /// The jobs, sorted by file.
 llvm::Expected<std::vector<Job>> loadJobs(const JobRequest &Request);
+
+/// Drops the findings that have nothing to do with the files that the user
+/// named, and come from others that include them.
+void keepRequested(std::vector<Finding> &Findings, llvm::ArrayRef<Job> Jobs);
 
 } // namespace launchlint
 

@@ -9,9 +9,8 @@
 #define LAUNCHLINT_PROJECT_RUNNER_H
 
 #include "Checks/Analysis.h"
+#include "Project/Dependencies.h"
 #include "Project/Job.h"
-#include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,10 +20,17 @@ struct RunOptions {
   /// Zero for one a core.
   unsigned Parallelism = 0;
   bool UseCache = true;
+  /// Empty for the user's cache directory.
+  std::string CacheDirectory;
+  unsigned CacheMegabytes = 2048;
+  /// Use a precompiled header, and skip bodies that no finding depends on.
+  bool TakeShortCuts = true;
+  /// For one pass over one file; zero for no limit.
+  unsigned TimeoutSeconds = 600;
   bool ShowProgress = false;
   bool Verbose = false;
-  /// Contents that stand in for files on disk; no value hides the file.
-  std::map<std::string, std::optional<std::string>> Overlay;
+  /// Keyed like Location::File.
+  FileOverlay Overlay;
 };
 
 /// One result for each job, in order. A failure is a result with Errors.

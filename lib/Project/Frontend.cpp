@@ -1,0 +1,168 @@
+//===- Frontend.cpp - Runs Clang on one file ------------------------------===//
+//
+// Warnings are off, those that Clang counts as errors included: the project's
+// own compiler judges the code. An error counts only if it may have cost part
+// of the syntax tree.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Project/Frontend.h"
+#include "Project/Installation.h"
+#include "Source/Locations.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/DiagnosticDriver.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Tooling/Tooling.h"
+
+using namespace clang;
+
+namespace launchlint {
+
+static bool isHarmless(unsigned Id) {
+  switch (Id) {
+  // Flags of another compiler or machine.
+  case diag::err_drv_unknown_argument:
+  case diag::err_drv_unknown_argument_with_suggestion:
+  case diag::err_drv_unsupported_opt:
+  case diag::err_drv_unsupported_opt_for_target:
+  case diag::err_drv_unsupported_option_argument:
+  case diag::err_drv_invalid_value:
+  // A call across host and device, which nvcc allows in more places.
+  case diag::err_ref_bad_target:
+    return true;
+  default:
+    return false;
+  }
+}
+
+namespace {
+
+class ErrorCollector : public DiagnosticConsumer {
+public:
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    constexpr unsigned MaxMessages = 3;
+    bool IsAboutStandard = Info.getID() == diag::err_drv_invalid_value &&
+                           messageOf(Info).find("-std") != std::string::npos;
+    if (Level < DiagnosticsEngine::Error ||
+        (isHarmless(Info.getID()) && !IsAboutStandard) ||
+        ++Errors.Count > MaxMessages)
+      return;
+    std::string Text = messageOf(Info);
+    if (Info.hasSourceManager() && Info.getLocation().isValid()) {
+      const SourceManager &SM = Info.getSourceManager();
+      if (Location At = locate(Info.getLocation(), SM); At.isValid())
+        Text = (At.File + ":" + Twine(At.Line) + ":" + Twine(At.Column) + ": " +
+                Text)
+                   .str();
+      if (Errors.Count == 1)
+        Errors.BeginsWithSyntaxError = Info.getID() < diag::DIAG_START_AST &&
+                                       !SM.isInSystemHeader(Info.getLocation());
+    }
+    Errors.Messages.push_back(std::move(Text));
+  }
+
+  ParseErrors Errors;
+
+private:
+  static std::string messageOf(const Diagnostic &Info) {
+    SmallString<256> Text;
+    Info.FormatDiagnostic(Text);
+    return std::string(Text);
+  }
+};
+
+class ActionRunner : public tooling::FrontendActionFactory {
+public:
+  ActionRunner(llvm::function_ref<void(CompilerInvocation &)> Adjust,
+               std::unique_ptr<FrontendAction> Action)
+      : Adjust(Adjust), Action(std::move(Action)) {}
+
+  std::unique_ptr<FrontendAction> create() override {
+    return std::move(Action);
+  }
+
+  bool runInvocation(std::shared_ptr<CompilerInvocation> Invocation,
+                     FileManager *Files,
+                     std::shared_ptr<PCHContainerOperations> Operations,
+                     DiagnosticConsumer *Consumer) override {
+    Invocation->getFrontendOpts().DisableFree = true;
+    Adjust(*Invocation);
+    return FrontendActionFactory::runInvocation(
+        std::move(Invocation), Files, std::move(Operations), Consumer);
+  }
+
+  bool hasRun() const { return !Action; }
+
+private:
+  llvm::function_ref<void(CompilerInvocation &)> Adjust;
+  std::unique_ptr<FrontendAction> Action;
+};
+
+} // namespace
+
+ParseErrors runClang(ArrayRef<std::string> Flags, StringRef File,
+                     IntrusiveRefCntPtr<SourceFiles> Files,
+                     llvm::function_ref<void(CompilerInvocation &)> Adjust,
+                     std::unique_ptr<FrontendAction> Action) {
+  std::vector<std::string> Command{clangProgram(), "-resource-dir",
+                                   clangResourceDirectory()};
+  llvm::append_range(Command, Flags);
+  Command.insert(Command.end(),
+                 {"-fsyntax-only", "-Wno-everything", "-ferror-limit=0",
+                  "-fno-spell-checking", "-fno-caret-diagnostics", File.str()});
+  auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
+                                                        std::move(Files));
+  ActionRunner Runner(Adjust, std::move(Action));
+  ErrorCollector Collector;
+  tooling::ToolInvocation Invocation(
+      std::move(Command), &Runner, Manager.get(),
+      std::make_shared<PCHContainerOperations>());
+  Invocation.setDiagnosticConsumer(&Collector);
+  Invocation.run();
+  if (!Runner.hasRun() && !Collector.Errors.Count)
+    return {{"Clang rejects the flags; --verbose lists them"}, 1};
+  return std::move(Collector.Errors);
+}
+
+std::string flagFor(Pass Which) {
+  return Which == Pass::Host ? "--cuda-host-only" : "--cuda-device-only";
+}
+
+/// Whether the first template parameter is a character type, as in strings,
+/// streams and locales. Both libstdc++ and libc++ name it so.
+static bool isOverCharacters(const TemplateDecl *Template) {
+  if (!Template || Template->getTemplateParameters()->empty())
+    return false;
+  const IdentifierInfo *Name =
+      Template->getTemplateParameters()->getParam(0)->getIdentifier();
+  return Name && Name->isStr("_CharT");
+}
+
+bool isBodyIrrelevant(const Decl &D) {
+  const FunctionDecl *Function = D.getAsFunction();
+  if (!Function || Function->hasAttr<CUDADeviceAttr>() ||
+      !D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation()))
+    return false;
+  // The CPU's vector intrinsics.
+  if (Function->hasAttr<TargetAttr>() && Function->hasAttr<AlwaysInlineAttr>())
+    return true;
+  if (!Function->getEnclosingNamespaceContext()->isStdNamespace())
+    return false;
+  // Other templates may hold the user's pointers, or run the user's code.
+  const auto *Class = dyn_cast<CXXRecordDecl>(Function->getDeclContext());
+  if (Function->getDescribedFunctionTemplate())
+    return !Class && isOverCharacters(Function->getDescribedFunctionTemplate()) &&
+           Function->getDescribedFunctionTemplate()
+                   ->getTemplateParameters()
+                   ->size() <= 3;
+  return !Function->isDependentContext() ||
+         (Class && isOverCharacters(Class->getDescribedClassTemplate()));
+}
+
+} // namespace launchlint

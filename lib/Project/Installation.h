@@ -1,0 +1,39 @@
+//===- Installation.h - Files that launchlint needs to parse --------------===//
+//
+// They are found from where the program and Clang's library lie, so an
+// installed tree can be moved.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_PROJECT_INSTALLATION_H
+#define LAUNCHLINT_PROJECT_INSTALLATION_H
+
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace launchlint {
+
+/// The directory above the running program's bin/.
+const std::string &installPrefix();
+
+/// Holds Clang's own headers, in include/; empty if they are not installed.
+const std::string &clangResourceDirectory();
+
+/// The clang++ that belongs to those headers. It need not exist.
+std::string clangProgram();
+
+/// The forced include that supplies what nvcc has and Clang lacks.
+std::string dialectHeader();
+
+/// Headers that are used only where the system has none of the same name.
+std::string fallbackHeaderDirectory();
+
+/// Fails, and says what to install, if any of these is missing.
+llvm::Error checkInstallation();
+
+/// Changes whenever the program or Clang's library is rebuilt.
+const std::string &buildIdentity();
+
+} // namespace launchlint
+
+#endif // LAUNCHLINT_PROJECT_INSTALLATION_H

@@ -1,0 +1,118 @@
+//===- Parse.cpp - One pass over one file ---------------------------------===//
+//
+// The host pass sees all but the code under __CUDA_ARCH__, where nvcc has
+// builtins that Clang lacks. So only an error of syntax counts in the device
+// pass.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Project/Parse.h"
+#include "Source/Locations.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace clang;
+
+namespace launchlint {
+namespace {
+
+class Summarizer : public ASTConsumer {
+public:
+  Summarizer(const Job &Work, Preprocessor &PP, SourceFiles &Files,
+             UnitResult &Result)
+      : Work(Work), PP(PP), Regions(ArchRegions::watch(PP)), Files(Files),
+        Result(Result) {}
+
+  bool shouldSkipFunctionBody(Decl *D) override { return isBodyIrrelevant(*D); }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    recordInputs(Context.getSourceManager());
+    summarizeUnit({Context, PP, *Regions, Work.Options, Work.GPU,
+                   collectFunctions(Context, /*PrecompiledUserCode=*/false)},
+                  Result);
+  }
+
+private:
+  void recordInputs(const SourceManager &SM) {
+    for (unsigned I = 0, E = SM.local_sloc_entry_size(); I != E; ++I) {
+      const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+      if (!Entry.isFile() ||
+          SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+        continue;
+      FileID File =
+          SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset()));
+      if (OptionalFileEntryRef Read = SM.getFileEntryRefForID(File))
+        if (std::optional<uint64_t> Hash = Files.markAsUserFile(Read->getName()))
+          Result.Inputs[pathOf(File, SM)] = *Hash;
+    }
+  }
+
+  const Job &Work;
+  Preprocessor &PP;
+  std::shared_ptr<ArchRegions> Regions;
+  SourceFiles &Files;
+  UnitResult &Result;
+};
+
+class SummarizeAction : public ASTFrontendAction {
+public:
+  SummarizeAction(const Job &Work, SourceFiles &Files, UnitResult &Result)
+      : Work(Work), Files(Files), Result(Result) {}
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    // Clang would instantiate no template after a header that is missing.
+    Compiler.getDiagnostics().setFatalsAsError(true);
+    return std::make_unique<Summarizer>(Work, Compiler.getPreprocessor(), Files,
+                                        Result);
+  }
+
+  const Job &Work;
+  SourceFiles &Files;
+  UnitResult &Result;
+};
+
+} // namespace
+
+PassResult runPass(const Job &Work, const PassOptions &Options,
+                   const FileOverlay &Overlay, UnitResult Unit) {
+  PassResult Result{std::move(Unit)};
+  // Search paths are absolute, so a directory that is gone may do no harm.
+  std::ignore = llvm::sys::fs::set_current_path(Work.Directory);
+  auto Files = llvm::makeIntrusiveRefCnt<SourceFiles>(Overlay);
+  if (auto Opened = Files->status(Work.File); !Opened) {
+    Result.Unit.Errors.push_back("cannot read the file: " +
+                                 Opened.getError().message());
+    Result.Files = Files->dependencies();
+    return Result;
+  }
+
+  std::vector<std::string> Flags = Work.ClangFlags;
+  if (Work.IsCuda)
+    Flags.push_back(flagFor(Options.Which));
+  auto Adjust = [&](CompilerInvocation &Invocation) {
+    Invocation.getFrontendOpts().SkipFunctionBodies = Options.SkipBodies;
+    if (Options.Header)
+      Options.Header->apply(Invocation, *Files);
+  };
+  ParseErrors Errors =
+      runClang(Flags, Work.File, Files, Adjust,
+               std::make_unique<SummarizeAction>(Work, *Files, Result.Unit));
+
+  if (size_t More = Errors.Count - Errors.Messages.size())
+    Errors.Messages.push_back("and " + std::to_string(More) +
+                              (More == 1 ? " more error" : " more errors"));
+  bool Spoils = Options.Which == Pass::Host ||
+                (Errors.BeginsWithSyntaxError && Result.Unit.Errors.empty());
+  llvm::append_range(Spoils ? Result.Unit.Errors : Result.Tolerated,
+                     Errors.Messages);
+  Result.Files = Files->dependencies();
+  Result.UsedOverlay = Files->usedOverlay();
+  return Result;
+}
+
+} // namespace launchlint

@@ -1,0 +1,42 @@
+//===- Parse.h - One pass over one file -----------------------------------===//
+//
+// Where Clang rejects part of a file, the rest is analysed all the same, and
+// the result says why it is not whole.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_PROJECT_PARSE_H
+#define LAUNCHLINT_PROJECT_PARSE_H
+
+#include "Checks/Analysis.h"
+#include "Project/Prelude.h"
+
+namespace launchlint {
+
+struct PassResult {
+  UnitResult Unit;
+  Dependencies Files;
+  bool UsedOverlay = false;
+  /// Errors of the device pass that nvcc may not have, which spoil nothing.
+  std::vector<std::string> Tolerated;
+
+  template <class Archive> void fields(Archive &A) {
+    A(Unit, Files, UsedOverlay, Tolerated);
+  }
+};
+
+struct PassOptions {
+  Pass Which = Pass::Host;
+  /// Null to parse the runtime's headers too.
+  const Prelude *Header = nullptr;
+  bool SkipBodies = true;
+};
+
+/// Adds a pass to Unit. Must run in a process of its own, as it changes the
+/// current directory.
+PassResult runPass(const Job &Work, const PassOptions &Options,
+                   const FileOverlay &Overlay, UnitResult Unit);
+
+} // namespace launchlint
+
+#endif // LAUNCHLINT_PROJECT_PARSE_H

@@ -1,0 +1,236 @@
+//===- Runner.cpp - Analyses the files of a project -----------------------===//
+//
+// A job is looked up in the cache. If it is not there, it waits for its
+// precompiled header, runs the host pass, and then the device pass if that
+// sees other code. All of this is driven from one thread, as tasks end.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Project/Runner.h"
+#include "Project/Cache.h"
+#include "Project/Parse.h"
+#include "Project/Paths.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+
+namespace launchlint {
+
+static std::string cacheDirectory(const RunOptions &Options) {
+  if (!Options.UseCache)
+    return {};
+  return Options.CacheDirectory.empty()
+             ? defaultCacheDirectory()
+             : absolutePath("", Options.CacheDirectory);
+}
+
+static uint64_t cacheBytes(const RunOptions &Options) {
+  return std::max<uint64_t>(uint64_t{Options.CacheMegabytes} << 20, 1);
+}
+
+namespace {
+
+struct StoredUnit {
+  /// The keys of its lists of dependencies.
+  std::vector<std::string> Lists;
+  UnitResult Unit;
+
+  template <class Archive> void fields(Archive &A) { A(Lists, Unit); }
+};
+
+class Runner {
+public:
+  Runner(ArrayRef<Job> Jobs, const RunOptions &Options)
+      : Jobs(Jobs), Options(Options), States(Jobs.size()),
+        Store(cacheDirectory(Options), cacheBytes(Options), Options.Overlay),
+        Pool(Options.Parallelism, Options.TimeoutSeconds, Options.Verbose),
+        Headers(Store, Pool, Options.Verbose) {}
+
+  std::vector<UnitResult> run() {
+    for (size_t I = 0; I < Jobs.size(); ++I)
+      begin(I);
+    Pool.run();
+    showProgress("");
+    if (!Store.problem().empty())
+      errs() << "launchlint: note: cannot write to the cache: "
+             << Store.problem() << '\n';
+
+    std::vector<UnitResult> Units;
+    Units.reserve(States.size());
+    for (State &Ended : States)
+      Units.push_back(std::move(Ended.Result.Unit));
+    requireHeadersRead(Units);
+    return Units;
+  }
+
+private:
+  struct State {
+    StoredUnit Result;
+    bool UsedOverlay = false;
+  };
+
+  /// Results under an overlay are kept apart, so that comparing two versions of
+  /// a file does not have each evict the other.
+  std::string keyOf(const Job &Work, bool UsedOverlay) const {
+    return Cache::keyOf("unit", Work.File, Work.Directory, Work.ClangFlags,
+                        Work.GPU, Work.Options, Options.TakeShortCuts,
+                        UsedOverlay);
+  }
+
+  bool loadFromCache(size_t Index) {
+    for (bool UsedOverlay : {false, true}) {
+      auto Stored =
+          Store.loadValue<StoredUnit>(keyOf(Jobs[Index], UsedOverlay));
+      if (Stored && all_of(Stored->Lists, [&](StringRef List) {
+            return Store.dependenciesHold(List);
+          })) {
+        States[Index].Result = std::move(*Stored);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void begin(size_t Index) {
+    const Job &Work = Jobs[Index];
+    UnitResult &Unit = States[Index].Result.Unit;
+    Unit.File = Work.File;
+    Unit.Options = Work.Options;
+    Unit.GPU = Work.GPU;
+    if (Options.Verbose && !Work.UnknownFlags.empty())
+      log(Work, "skipped unknown flags: " + join(Work.UnknownFlags, " "));
+    if (!Work.Problem.empty()) {
+      Unit.Errors = {Work.Problem};
+      end(Index);
+    } else if (loadFromCache(Index)) {
+      log(Work, "unchanged, taken from the cache");
+      end(Index);
+    } else {
+      log(Work, "parsing with " + join(Work.ClangFlags, " "));
+      showProgress(Work.File);
+      startPass(Index, Pass::Host);
+    }
+  }
+
+  void startPass(size_t Index, Pass Which) {
+    auto Start = [this, Index, Which](const Prelude *Header,
+                                      const std::vector<std::string> &Lists) {
+      append_range(States[Index].Result.Lists, Lists);
+      PassOptions How{Which, Header, Options.TakeShortCuts};
+      Pool.add(
+          [this, Index, How] {
+            return toBytes(runPass(Jobs[Index], How, Options.Overlay,
+                                   std::move(States[Index].Result.Unit)));
+          },
+          [this, Index, Which](Expected<std::string> Bytes) {
+            endPass(Index, Which, std::move(Bytes));
+          });
+    };
+    // Making a header costs more than one parse, so it must be used again.
+    if (Options.TakeShortCuts && (Store.isEnabled() || Jobs.size() > 2))
+      Headers.provide(Jobs[Index], Which, Start);
+    else
+      Start(nullptr, {});
+  }
+
+  void endPass(size_t Index, Pass Which, Expected<std::string> Bytes) {
+    State &Current = States[Index];
+    UnitResult &Unit = Current.Result.Unit;
+    std::optional<PassResult> Ended;
+    if (Bytes)
+      Ended = fromBytes<PassResult>(*Bytes);
+    if (!Ended) {
+      Unit.Errors.push_back(Bytes ? "the parser gave no result"
+                                  : toString(Bytes.takeError()));
+      return end(Index);
+    }
+
+    Unit = std::move(Ended->Unit);
+    Current.UsedOverlay |= Ended->UsedOverlay;
+    Current.Result.Lists.push_back(Store.storeDependencies(Ended->Files));
+    for (const std::string &Message : Ended->Tolerated)
+      log(Jobs[Index], "ignored in the device pass: " + Message);
+    if (Which == Pass::Host && Unit.WantsDevicePass && Jobs[Index].IsCuda)
+      return startPass(Index, Pass::Device);
+    if (Store.isEnabled())
+      Store.store(keyOf(Jobs[Index], Current.UsedOverlay),
+                  toBytes(Current.Result));
+    end(Index);
+  }
+
+  void end(size_t Index) {
+    ++Finished;
+    showProgress(Jobs[Index].File);
+  }
+
+  /// The scan that chose a header's includers does not see conditionals.
+  void requireHeadersRead(MutableArrayRef<UnitResult> Units) const {
+    StringSet<> Covered;
+    for (const UnitResult &Unit : Units)
+      for (const auto &Input : Unit.Inputs)
+        Covered.insert(Input.first);
+    for (auto [Work, Unit] : zip(Jobs, Units))
+      for (const std::string &Header : Work.ForHeaders)
+        if (Unit.Errors.empty() && Covered.insert(Header).second)
+          Unit.Errors.push_back("'" + Header +
+                                "' was not analysed: these flags leave its "
+                                "#include out, or make it a system header");
+  }
+
+  void log(const Job &Work, const Twine &Message) const {
+    if (Options.Verbose)
+      errs() << "launchlint: " << Work.File << ": " << Message << '\n';
+  }
+
+  /// Redraws the terminal's last line; an empty File clears it.
+  void showProgress(StringRef File) const {
+    if (!Options.ShowProgress || Options.Verbose || Jobs.size() < 2)
+      return;
+    std::string Line;
+    if (!File.empty())
+      Line = ("[" + Twine(Finished) + "/" + Twine(Jobs.size()) + "] " +
+              sys::path::filename(File))
+                 .str();
+    unsigned Columns = sys::Process::StandardErrColumns();
+    errs() << ("\r" + StringRef(Line).take_front((Columns ? Columns : 80) - 1) +
+               "\x1b[K")
+                  .str();
+  }
+
+  ArrayRef<Job> Jobs;
+  const RunOptions &Options;
+  std::vector<State> States;
+  Cache Store;
+  Workers Pool;
+  Preludes Headers;
+  size_t Finished = 0;
+};
+
+} // namespace
+
+std::vector<UnitResult> analyzeJobs(ArrayRef<Job> Jobs,
+                                    const RunOptions &Options) {
+  return Runner(Jobs, Options).run();
+}
+
+ProjectResult joinResults(ArrayRef<UnitResult> Units,
+                          const RunOptions &Options) {
+  Cache Store(cacheDirectory(Options), cacheBytes(Options), Options.Overlay);
+  if (!Store.isEnabled())
+    return joinUnits(Units);
+  std::vector<std::string> Parts;
+  for (const UnitResult &Unit : Units)
+    Parts.push_back(Cache::keyOf("", Unit));
+  llvm::sort(Parts);
+  std::string Key = Cache::keyOf("join", Parts);
+  if (auto Stored = Store.loadValue<ProjectResult>(Key))
+    return std::move(*Stored);
+  ProjectResult Result = joinUnits(Units);
+  Store.store(Key, toBytes(Result));
+  return Result;
+}
+
+} // namespace launchlint

@@ -1,0 +1,57 @@
+//===- Workers.h - Runs tasks in processes of their own -------------------===//
+//
+// Each task runs in a fork of this process and hands back bytes. A crash or a
+// hang costs that task alone, and its memory goes when it ends.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_PROJECT_WORKERS_H
+#define LAUNCHLINT_PROJECT_WORKERS_H
+
+#include "llvm/ADT/FunctionExtras.h"
+#include "llvm/Support/Error.h"
+#include <deque>
+#include <string>
+#include <vector>
+
+namespace launchlint {
+
+class Workers {
+public:
+  /// Runs in the child; what it changes there is lost.
+  using Work = llvm::unique_function<std::string()>;
+  /// Runs in the parent, and may add tasks. An error says how the child ended.
+  using Completion = llvm::unique_function<void(llvm::Expected<std::string>)>;
+
+  /// A task is stopped after Seconds, unless that is zero.
+  Workers(unsigned Parallelism, unsigned Seconds, bool ShowStackTraces);
+
+  /// An urgent task goes before those that wait.
+  void add(Work Task, Completion Done, bool Urgent = false);
+  /// Returns when no task is left.
+  void run();
+
+private:
+  struct Task {
+    Work Run;
+    Completion Done;
+    int Process = 0;
+    int Pipe = -1;
+    std::string Output;
+  };
+
+  void start(Task Next);
+  [[noreturn]] void runInChild(Task &Next, int Pipe, int Parent) const;
+  void waitForOutput();
+  void finish(Task Ended) const;
+
+  unsigned Parallelism;
+  unsigned Seconds;
+  bool ShowStackTraces;
+  std::deque<Task> Waiting;
+  std::vector<Task> Running;
+};
+
+} // namespace launchlint
+
+#endif // LAUNCHLINT_PROJECT_WORKERS_H

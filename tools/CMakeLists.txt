@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS launchlint/*.cpp)
+add_executable(launchlint ${sources})
+launchlint_configure(launchlint)
+target_link_libraries(launchlint PRIVATE launchlintReview clang-cpp LLVM ${CMAKE_DL_LIBS})
+
+# The command finds the headers that it adds to a parse from where it lies.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/launchlint"
+     launchlint/include/*.h)
+foreach(header IN LISTS headers)
+  configure_file("launchlint/${header}" "${PROJECT_BINARY_DIR}/share/launchlint/${header}" COPYONLY)
+endforeach()
+install(DIRECTORY launchlint/include DESTINATION share/launchlint)
