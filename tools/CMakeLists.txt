@@ -9,4 +9,5 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR
 foreach(header IN LISTS headers)
   configure_file("launchlint/${header}" "${PROJECT_BINARY_DIR}/share/launchlint/${header}" COPYONLY)
 endforeach()
+install(TARGETS launchlint RUNTIME DESTINATION bin)
 install(DIRECTORY launchlint/include DESTINATION share/launchlint)

@@ -7,6 +7,8 @@
 
 #include "Project/Cache.h"
 #include "Project/Installation.h"
+#include "Project/Paths.h"
+#include "Project/Runner.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/Endian.h"
@@ -20,17 +22,21 @@ using namespace llvm;
 
 namespace launchlint {
 
-std::string defaultCacheDirectory() {
-  SmallString<128> Path;
-  if (!sys::path::cache_directory(Path))
+static std::string directoryFor(const RunOptions &Options) {
+  if (!Options.UseCache)
     return {};
-  sys::path::append(Path, "launchlint");
-  return std::string(Path);
+  if (!Options.CacheDirectory.empty())
+    return absolutePath("", Options.CacheDirectory);
+  SmallString<128> Path;
+  return sys::path::cache_directory(Path) ? absolutePath(Path, "launchlint")
+                                          : "";
 }
 
-Cache::Cache(std::string Directory, uint64_t MaxBytes,
-             const FileOverlay &Overlay)
-    : Directory(std::move(Directory)), MaxBytes(MaxBytes), Checker(Overlay) {}
+Cache::Cache(const RunOptions &Options)
+    : Directory(directoryFor(Options)),
+      // To LLVM, zero means no limit.
+      MaxBytes(std::max<uint64_t>(uint64_t{Options.CacheMegabytes} << 20, 1)),
+      Checker(Options.Overlay) {}
 
 Cache::~Cache() {
   if (!HasGrown)

@@ -18,18 +18,18 @@
 
 namespace launchlint {
 
-/// The user's cache directory for launchlint; empty if there is no home.
-std::string defaultCacheDirectory();
+struct RunOptions;
 
 class Cache {
 public:
-  /// With an empty Directory, nothing is found and nothing is kept.
-  Cache(std::string Directory, uint64_t MaxBytes, const FileOverlay &Overlay);
+  /// Where the options turn the cache off, nothing is found or kept.
+  explicit Cache(const RunOptions &Options);
   Cache(const Cache &) = delete;
   Cache &operator=(const Cache &) = delete;
   /// Drops the entries that were used longest ago, down to the size limit.
   ~Cache();
 
+  const std::string &directory() const { return Directory; }
   bool isEnabled() const { return !Directory.empty(); }
 
   /// The key for a kind of result computed from these values by this build.

@@ -9,7 +9,7 @@
 #include "Project/Chevrons.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
-#include <algorithm>
+#include "llvm/ADT/STLExtras.h"
 
 using namespace clang;
 
@@ -42,8 +42,9 @@ std::optional<std::string> joinChevrons(StringRef Source) {
   const std::string Terminated = Source.str();
   std::string Result = Terminated;
   auto Join = [&](size_t At, size_t Length) {
-    std::stable_partition(&Result[At], &Result[At + Length],
-                          [&](char C) { return C == Source[At]; });
+    std::string Space = Source.substr(At, Length).str();
+    llvm::erase(Space, Source[At]);
+    Result.replace(At, Length, std::string(3, Source[At]) + Space);
   };
 
   LangOptions Language;

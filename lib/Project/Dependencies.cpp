@@ -58,8 +58,7 @@ DependencyChecker::FileState &DependencyChecker::stateOf(StringRef Path) {
     State.Replacement = Text ? &*Text : nullptr;
     State.Exists = Text.has_value();
   } else {
-    State.Exists =
-        sys::fs::exists(Path) || overlayHasDirectory(Overlay, Path);
+    State.Exists = sys::fs::exists(Path) || overlayHasDirectory(Overlay, Path);
   }
   return State;
 }

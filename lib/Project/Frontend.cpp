@@ -107,7 +107,7 @@ private:
 } // namespace
 
 ParseErrors runClang(ArrayRef<std::string> Flags, StringRef File,
-                     IntrusiveRefCntPtr<SourceFiles> Files,
+                     IntrusiveRefCntPtr<ParserFiles> Files,
                      llvm::function_ref<void(CompilerInvocation &)> Adjust,
                      std::unique_ptr<FrontendAction> Action) {
   std::vector<std::string> Command{clangProgram(), "-resource-dir",
@@ -157,7 +157,8 @@ bool isBodyIrrelevant(const Decl &D) {
   // Other templates may hold the user's pointers, or run the user's code.
   const auto *Class = dyn_cast<CXXRecordDecl>(Function->getDeclContext());
   if (Function->getDescribedFunctionTemplate())
-    return !Class && isOverCharacters(Function->getDescribedFunctionTemplate()) &&
+    return !Class &&
+           isOverCharacters(Function->getDescribedFunctionTemplate()) &&
            Function->getDescribedFunctionTemplate()
                    ->getTemplateParameters()
                    ->size() <= 3;

@@ -8,7 +8,7 @@
 #ifndef LAUNCHLINT_PROJECT_FRONTEND_H
 #define LAUNCHLINT_PROJECT_FRONTEND_H
 
-#include "Project/SourceFiles.h"
+#include "Project/ParserFiles.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <memory>
 #include <string>
@@ -36,7 +36,7 @@ struct ParseErrors {
 /// Flags are a job's ClangFlags, and the flag that chooses the pass.
 ParseErrors
 runClang(llvm::ArrayRef<std::string> Flags, llvm::StringRef File,
-         llvm::IntrusiveRefCntPtr<SourceFiles> Files,
+         llvm::IntrusiveRefCntPtr<ParserFiles> Files,
          llvm::function_ref<void(clang::CompilerInvocation &)> Adjust,
          std::unique_ptr<clang::FrontendAction> Action);
 

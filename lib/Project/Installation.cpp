@@ -16,16 +16,22 @@ using namespace llvm;
 
 namespace launchlint {
 
-static std::string mainProgram() {
-  return sys::fs::getMainExecutable("launchlint",
-                                    reinterpret_cast<void *>(&mainProgram));
+/// The program or library that holds a function.
+static std::string fileHolding(void *Function) {
+  Dl_info Info;
+  // The name of the main program is only what it was started as.
+  if (dladdr(Function, &Info) && StringRef(Info.dli_fname).contains(".so") &&
+      sys::fs::is_regular_file(Info.dli_fname))
+    return canonicalPath("", Info.dli_fname);
+  return sys::fs::getMainExecutable("launchlint", Function);
+}
+
+static std::string ownFile() {
+  return fileHolding(reinterpret_cast<void *>(&ownFile));
 }
 
 static std::string clangLibrary() {
-  Dl_info Info;
-  if (!dladdr(reinterpret_cast<void *>(&clang::getClangFullVersion), &Info))
-    return mainProgram();
-  return canonicalPath("", Info.dli_fname);
+  return fileHolding(reinterpret_cast<void *>(&clang::getClangFullVersion));
 }
 
 static std::string prefixOf(StringRef File) {
@@ -33,7 +39,14 @@ static std::string prefixOf(StringRef File) {
 }
 
 const std::string &installPrefix() {
-  static const std::string Prefix = prefixOf(mainProgram());
+  static const std::string Prefix = [] {
+    std::string Nearest = prefixOf(ownFile());
+    for (StringRef Above = Nearest; !Above.empty();
+         Above = sys::path::parent_path(Above))
+      if (sys::fs::is_directory(Above + "/share/launchlint"))
+        return Above.str();
+    return Nearest;
+  }();
   return Prefix;
 }
 
@@ -87,7 +100,7 @@ Error checkInstallation() {
 const std::string &buildIdentity() {
   static const std::string Identity = [] {
     std::string Text = clang::getClangFullVersion();
-    for (const std::string &File : {mainProgram(), clangLibrary()}) {
+    for (const std::string &File : {ownFile(), clangLibrary()}) {
       sys::fs::file_status Status;
       if (sys::fs::status(File, Status))
         continue;

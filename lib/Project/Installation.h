@@ -13,7 +13,7 @@
 
 namespace launchlint {
 
-/// The directory above the running program's bin/.
+/// The directory that holds launchlint's bin/, lib/ and share/.
 const std::string &installPrefix();
 
 /// Holds Clang's own headers, in include/; empty if they are not installed.

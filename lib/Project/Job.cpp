@@ -44,11 +44,15 @@ public:
     auto Key = [](const Job &Work) {
       return std::tie(Work.File, Work.ClangFlags);
     };
-    stable_sort(Jobs,
-                [&](const Job &A, const Job &B) { return Key(A) < Key(B); });
-    Jobs.erase(llvm::unique(Jobs, [&](const Job &A,
-                                      const Job &B) { return Key(A) == Key(B); }),
-               Jobs.end());
+    // Of two equal jobs, the one for a file that was named itself stays.
+    llvm::sort(Jobs, [](const Job &A, const Job &B) {
+      return std::tie(A.File, A.ClangFlags, A.ForHeaders, A.OriginalCommand) <
+             std::tie(B.File, B.ClangFlags, B.ForHeaders, B.OriginalCommand);
+    });
+    Jobs.erase(
+        llvm::unique(
+            Jobs, [&](const Job &A, const Job &B) { return Key(A) == Key(B); }),
+        Jobs.end());
     return std::move(Jobs);
   }
 
@@ -70,8 +74,8 @@ private:
     if (Database.empty() && Request.Files.empty())
       return createStringError("the compile database of '" + Path +
                                "' lists no C, C++ or CUDA file");
-    stable_sort(Database, [](const DatabaseEntry &A, const DatabaseEntry &B) {
-      return A.File < B.File;
+    llvm::sort(Database, [](const DatabaseEntry &A, const DatabaseEntry &B) {
+      return std::tie(A.File, A.Arguments) < std::tie(B.File, B.Arguments);
     });
     return Error::success();
   }
@@ -104,7 +108,8 @@ private:
   Error chooseSourcesIn(StringRef Directory, StringRef Name) {
     size_t Before = Chosen.size();
     std::error_code Failed;
-    for (sys::fs::recursive_directory_iterator It(Directory, Failed, false), End;
+    for (sys::fs::recursive_directory_iterator It(Directory, Failed, false),
+         End;
          It != End && !Failed; It.increment(Failed)) {
       StringRef Leaf = sys::path::filename(It->path());
       if (Leaf.starts_with(".") || Leaf == "CMakeFiles")

@@ -27,6 +27,11 @@ struct Job : Translation {
   std::vector<std::string> ForHeaders;
   /// Why the command could not be translated; empty if it could.
   std::string Problem;
+
+  template <class Archive> void fields(Archive &A) {
+    Translation::fields(A);
+    A(File, Directory, Options, ForHeaders, Problem);
+  }
 };
 
 struct JobRequest {

@@ -21,7 +21,7 @@ namespace {
 
 class Summarizer : public ASTConsumer {
 public:
-  Summarizer(const Job &Work, Preprocessor &PP, SourceFiles &Files,
+  Summarizer(const Job &Work, Preprocessor &PP, ParserFiles &Files,
              UnitResult &Result)
       : Work(Work), PP(PP), Regions(ArchRegions::watch(PP)), Files(Files),
         Result(Result) {}
@@ -45,7 +45,8 @@ private:
       FileID File =
           SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset()));
       if (OptionalFileEntryRef Read = SM.getFileEntryRefForID(File))
-        if (std::optional<uint64_t> Hash = Files.markAsUserFile(Read->getName()))
+        if (std::optional<uint64_t> Hash =
+                Files.markAsUserFile(Read->getName()))
           Result.Inputs[pathOf(File, SM)] = *Hash;
     }
   }
@@ -53,13 +54,13 @@ private:
   const Job &Work;
   Preprocessor &PP;
   std::shared_ptr<ArchRegions> Regions;
-  SourceFiles &Files;
+  ParserFiles &Files;
   UnitResult &Result;
 };
 
 class SummarizeAction : public ASTFrontendAction {
 public:
-  SummarizeAction(const Job &Work, SourceFiles &Files, UnitResult &Result)
+  SummarizeAction(const Job &Work, ParserFiles &Files, UnitResult &Result)
       : Work(Work), Files(Files), Result(Result) {}
 
 private:
@@ -72,7 +73,7 @@ private:
   }
 
   const Job &Work;
-  SourceFiles &Files;
+  ParserFiles &Files;
   UnitResult &Result;
 };
 
@@ -83,7 +84,7 @@ PassResult runPass(const Job &Work, const PassOptions &Options,
   PassResult Result{std::move(Unit)};
   // Search paths are absolute, so a directory that is gone may do no harm.
   std::ignore = llvm::sys::fs::set_current_path(Work.Directory);
-  auto Files = llvm::makeIntrusiveRefCnt<SourceFiles>(Overlay);
+  auto Files = llvm::makeIntrusiveRefCnt<ParserFiles>(Overlay);
   if (auto Opened = Files->status(Work.File); !Opened) {
     Result.Unit.Errors.push_back("cannot read the file: " +
                                  Opened.getError().message());

@@ -95,7 +95,7 @@ Precompiled precompile(ArrayRef<std::string> Flags, StringRef Source) {
     return Result;
   }
   FileOverlay None;
-  auto Files = llvm::makeIntrusiveRefCnt<SourceFiles>(None);
+  auto Files = llvm::makeIntrusiveRefCnt<ParserFiles>(None);
   Files->addGenerated(PrecompiledSourcePath, Source);
   auto Adjust = [](CompilerInvocation &Invocation) {
     FrontendOptions &Options = Invocation.getFrontendOpts();

@@ -20,7 +20,7 @@ using namespace llvm;
 namespace launchlint {
 
 void Prelude::apply(clang::CompilerInvocation &Invocation,
-                    SourceFiles &Files) const {
+                    ParserFiles &Files) const {
   constexpr StringLiteral Path = "/launchlint-prelude.pch";
   Files.addGenerated(Path, Bytes);
   Files.addGenerated(PrecompiledSourcePath, Source);

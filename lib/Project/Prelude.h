@@ -27,7 +27,7 @@ struct Prelude {
   std::string Source;
 
   /// Has the parser start from this header.
-  void apply(clang::CompilerInvocation &Invocation, SourceFiles &Files) const;
+  void apply(clang::CompilerInvocation &Invocation, ParserFiles &Files) const;
 };
 
 class Preludes {

@@ -9,7 +9,6 @@
 #include "Project/Runner.h"
 #include "Project/Cache.h"
 #include "Project/Parse.h"
-#include "Project/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -18,18 +17,6 @@
 using namespace llvm;
 
 namespace launchlint {
-
-static std::string cacheDirectory(const RunOptions &Options) {
-  if (!Options.UseCache)
-    return {};
-  return Options.CacheDirectory.empty()
-             ? defaultCacheDirectory()
-             : absolutePath("", Options.CacheDirectory);
-}
-
-static uint64_t cacheBytes(const RunOptions &Options) {
-  return std::max<uint64_t>(uint64_t{Options.CacheMegabytes} << 20, 1);
-}
 
 namespace {
 
@@ -44,8 +31,7 @@ struct StoredUnit {
 class Runner {
 public:
   Runner(ArrayRef<Job> Jobs, const RunOptions &Options)
-      : Jobs(Jobs), Options(Options), States(Jobs.size()),
-        Store(cacheDirectory(Options), cacheBytes(Options), Options.Overlay),
+      : Jobs(Jobs), Options(Options), States(Jobs.size()), Store(Options),
         Pool(Options.Parallelism, Options.TimeoutSeconds, Options.Verbose),
         Headers(Store, Pool, Options.Verbose) {}
 
@@ -218,7 +204,7 @@ std::vector<UnitResult> analyzeJobs(ArrayRef<Job> Jobs,
 
 ProjectResult joinResults(ArrayRef<UnitResult> Units,
                           const RunOptions &Options) {
-  Cache Store(cacheDirectory(Options), cacheBytes(Options), Options.Overlay);
+  Cache Store(Options);
   if (!Store.isEnabled())
     return joinUnits(Units);
   std::vector<std::string> Parts;

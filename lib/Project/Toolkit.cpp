@@ -94,9 +94,9 @@ static std::optional<Toolkit> searchUsualPlaces() {
       return Cuda;
   if (auto Cuda = toolkitOf("nvcc"))
     return Cuda;
-  for (const std::string &Path : std::vector<std::string>{
-           Variable("CONDA_PREFIX"), "/usr/local/cuda", "/opt/cuda", "/usr",
-           installPrefix()})
+  for (const std::string &Path :
+       std::vector<std::string>{Variable("CONDA_PREFIX"), "/usr/local/cuda",
+                                "/opt/cuda", "/usr", installPrefix()})
     if (auto Cuda = toolkitAt(Path))
       return Cuda;
   if (auto Cuda = newestToolkitIn("/usr/local"))
@@ -128,20 +128,25 @@ Expected<Toolkit> findToolkit(StringRef Path, StringRef Nvcc) {
   return *Cuda;
 }
 
-/// The architectures that a program of the toolkit prints, oldest first.
-static std::vector<Arch> askForArchs(ArrayRef<StringRef> Command) {
+ToolOutput runTool(ArrayRef<StringRef> Command) {
   SmallString<128> Output;
   if (!sys::fs::can_execute(Command.front()) ||
       sys::fs::createTemporaryFile("launchlint", "txt", Output))
     return {};
   FileRemover Remover(Output);
   constexpr unsigned Seconds = 20;
-  if (sys::ExecuteAndWait(Command.front(), Command, std::nullopt,
-                          {StringRef(), Output.str(), StringRef()}, Seconds))
-    return {};
-  std::string Text = expectedToOptional(readText(Output)).value_or("");
+  int Status =
+      sys::ExecuteAndWait(Command.front(), Command, std::nullopt,
+                          {StringRef(), Output.str(), Output.str()}, Seconds);
+  return {Status == 0, expectedToOptional(readText(Output)).value_or("")};
+}
+
+/// The architectures that a program of the toolkit prints, oldest first.
+static std::vector<Arch> askForArchs(ArrayRef<StringRef> Command) {
+  ToolOutput Answer = runTool(Command);
   SmallVector<StringRef> Words;
-  SplitString(Text, Words, ", \r\n");
+  if (Answer.Succeeded)
+    SplitString(Answer.Text, Words, ", \r\n");
   std::vector<Arch> Archs;
   for (StringRef Word : Words)
     if (auto Parsed = expectedToOptional(parseCompilerArch(Word)))

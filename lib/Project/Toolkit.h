@@ -9,6 +9,7 @@
 #define LAUNCHLINT_PROJECT_TOOLKIT_H
 
 #include "Target/Target.h"
+#include "llvm/ADT/ArrayRef.h"
 #include <string>
 #include <vector>
 
@@ -35,6 +36,15 @@ llvm::Expected<Toolkit> findToolkit(llvm::StringRef Path = "",
 /// fall back on its default, or is not there to ask.
 std::vector<Arch> expandArchKeyword(const Toolkit &Cuda,
                                     llvm::StringRef Keyword);
+
+struct ToolOutput {
+  bool Succeeded = false;
+  /// Standard output and standard error together.
+  std::string Text;
+};
+
+/// Runs a program that should answer at once. Command begins with its path.
+ToolOutput runTool(llvm::ArrayRef<llvm::StringRef> Command);
 
 } // namespace launchlint
 

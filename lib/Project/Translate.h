@@ -39,6 +39,11 @@ struct Translation {
   /// The toolkit's search paths, as ClangFlags has them.
   std::vector<std::string> ToolkitIncludes;
   Target GPU;
+
+  template <class Archive> void fields(Archive &A) {
+    A(OriginalCommand, IsNvcc, IsCuda, ClangFlags, UnknownFlags, ToolkitRoot,
+      ToolkitIncludes, GPU);
+  }
 };
 
 /// An entry without arguments stands for a file that no database lists. It is

@@ -68,8 +68,8 @@ void Workers::runInChild(Task &Next, int Pipe, int Parent) const {
 
 void Workers::start(Task Next) {
   auto Refuse = [&](int Number) {
-    Next.Done(createStringError("cannot start a process: " +
-                                sys::StrError(Number)));
+    Next.Done(
+        createStringError("cannot start a process: " + sys::StrError(Number)));
   };
   int Ends[2];
   if (pipe(Ends) != 0)

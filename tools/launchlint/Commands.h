@@ -34,6 +34,8 @@ ExitStatus runLint(const Invocation &Call);
 ExitStatus runMerge(const Invocation &Call);
 ExitStatus runExplain(const Invocation &Call);
 ExitStatus runDoctor(const Invocation &Call);
+/// Prints the compile database that Clang's own tools can read.
+ExitStatus runTranslate(const Invocation &Call);
 
 /// Under --confirm, corrects the findings by what the compiler does.
 llvm::Error confirmIfAsked(const Invocation &Call, llvm::ArrayRef<Job> Jobs,

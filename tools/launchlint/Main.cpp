@@ -24,7 +24,8 @@ cl::OptionCategory &optionCategory() {
 }
 
 ExitStatus fail(Error Problem) {
-  WithColor::error(errs(), "launchlint") << toString(std::move(Problem)) << '\n';
+  WithColor::error(errs(), "launchlint")
+      << toString(std::move(Problem)) << '\n';
   return ExitNotAnalysed;
 }
 
@@ -38,6 +39,7 @@ constexpr StringLiteral Overview =
   launchlint explain FILE    where a kernel's arguments and variables live
   launchlint merge FILE...   the findings of a run that was split by --shard
   launchlint doctor          what was found on this machine, and what to mend
+  launchlint translate       the compile database, with Clang's flags
 
 Exit status: 0 clean, 1 findings, 2 something could not be analysed.
 )";
@@ -46,18 +48,19 @@ struct Subcommand {
   StringLiteral Name;
   ExitStatus (*Run)(const Invocation &);
 };
-constexpr Subcommand Subcommands[] = {
-    {"doctor", runDoctor}, {"explain", runExplain}, {"merge", runMerge}};
+constexpr Subcommand Subcommands[] = {{"doctor", runDoctor},
+                                      {"explain", runExplain},
+                                      {"merge", runMerge},
+                                      {"translate", runTranslate}};
 
 /// The options are made in main, after the category that they belong to.
 class SharedOptions {
 public:
   SharedOptions() {
     for (const SettingKey &Key : settingKeys())
-      Settings.emplace_back(Key.Name, cl::desc(Key.Help),
-                            cl::value_desc(Key.ValueName),
-                            Key.IsFlag ? cl::ValueOptional : cl::ValueRequired,
-                            Category);
+      Settings.emplace_back(
+          Key.Name, cl::desc(Key.Help), cl::value_desc(Key.ValueName),
+          Key.IsFlag ? cl::ValueOptional : cl::ValueRequired, Category);
   }
 
   Invocation read(std::vector<std::string> Flags) const {
@@ -99,8 +102,8 @@ private:
   cl::opt<std::string> CudaPath{"cuda-path",
                                 cl::desc("The CUDA Toolkit to use"),
                                 cl::value_desc("dir"), Category};
-  cl::opt<bool> NoCache{"no-cache", cl::desc("Neither read nor write the cache"),
-                        Category};
+  cl::opt<bool> NoCache{"no-cache",
+                        cl::desc("Neither read nor write the cache"), Category};
   cl::opt<std::string> CacheDirectory{
       "cache-dir",
       cl::desc("Where results are kept (default: ~/.cache/launchlint)"),

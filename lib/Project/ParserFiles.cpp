@@ -1,11 +1,11 @@
-//===- SourceFiles.cpp - The files as the parser sees them ----------------===//
+//===- ParserFiles.cpp - The files as the parser sees them ----------------===//
 //
 // A file is read whole when it is opened, so that its hash is that of the
 // bytes that are parsed, even if it is edited meanwhile.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Project/SourceFiles.h"
+#include "Project/ParserFiles.h"
 #include "Project/Chevrons.h"
 #include "Project/Paths.h"
 #include "llvm/ADT/STLExtras.h"
@@ -48,14 +48,14 @@ static vfs::Status statusInMemory(StringRef Name, StringRef Identity,
           Type, sys::fs::all_read};
 }
 
-SourceFiles::SourceFiles(const FileOverlay &Overlay)
+ParserFiles::ParserFiles(const FileOverlay &Overlay)
     : ProxyFileSystem(vfs::getRealFileSystem()), Overlay(Overlay) {}
 
-void SourceFiles::addGenerated(StringRef Path, StringRef Bytes) {
+void ParserFiles::addGenerated(StringRef Path, StringRef Bytes) {
   Generated[Path] = Bytes;
 }
 
-ErrorOr<vfs::Status> SourceFiles::lookUp(const std::string &Name,
+ErrorOr<vfs::Status> ParserFiles::lookUp(const std::string &Name,
                                          const std::string &Absolute) {
   if (const auto *Replaced = findInOverlay(Overlay, Absolute)) {
     UsedOverlay = true;
@@ -72,7 +72,7 @@ ErrorOr<vfs::Status> SourceFiles::lookUp(const std::string &Name,
   return Status;
 }
 
-ErrorOr<vfs::Status> SourceFiles::status(const Twine &Path) {
+ErrorOr<vfs::Status> ParserFiles::status(const Twine &Path) {
   std::string Name = Path.str();
   std::string Absolute = absolutePath("", Name);
   if (auto It = Generated.find(Absolute); It != Generated.end())
@@ -86,7 +86,7 @@ ErrorOr<vfs::Status> SourceFiles::status(const Twine &Path) {
 }
 
 ErrorOr<std::unique_ptr<vfs::File>>
-SourceFiles::openFileForRead(const Twine &Path) {
+ParserFiles::openFileForRead(const Twine &Path) {
   ErrorOr<vfs::Status> Status = status(Path);
   if (!Status)
     return Status.getError();
@@ -118,14 +118,14 @@ SourceFiles::openFileForRead(const Twine &Path) {
   return std::make_unique<LoadedFile>(*Status, std::move(Bytes));
 }
 
-std::error_code SourceFiles::getRealPath(const Twine &Path,
+std::error_code ParserFiles::getRealPath(const Twine &Path,
                                          SmallVectorImpl<char> &Output) {
   std::string Canonical = canonicalPath("", Path.str());
   Output.assign(Canonical.begin(), Canonical.end());
   return {};
 }
 
-std::optional<uint64_t> SourceFiles::markAsUserFile(StringRef Path) {
+std::optional<uint64_t> ParserFiles::markAsUserFile(StringRef Path) {
   auto It = Seen.find(absolutePath("", Path));
   if (It == Seen.end() || It->second.Kind == Dependency::Missing ||
       It->second.Kind == Dependency::Present)
@@ -138,7 +138,7 @@ std::optional<uint64_t> SourceFiles::markAsUserFile(StringRef Path) {
   return File.Content;
 }
 
-Dependencies SourceFiles::dependencies() const {
+Dependencies ParserFiles::dependencies() const {
   Dependencies List;
   for (const auto &Entry : Seen)
     List.push_back(Entry.second);

@@ -1,12 +1,12 @@
-//===- SourceFiles.h - The files as the parser sees them ------------------===//
+//===- ParserFiles.h - The files as the parser sees them ------------------===//
 //
 // This is the disk, with the overlay on top and launch brackets closed up. It
 // records every file that is asked for.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHLINT_PROJECT_SOURCEFILES_H
-#define LAUNCHLINT_PROJECT_SOURCEFILES_H
+#ifndef LAUNCHLINT_PROJECT_PARSERFILES_H
+#define LAUNCHLINT_PROJECT_PARSERFILES_H
 
 #include "Project/Dependencies.h"
 #include "llvm/ADT/StringMap.h"
@@ -14,9 +14,9 @@
 
 namespace launchlint {
 
-class SourceFiles : public llvm::vfs::ProxyFileSystem {
+class ParserFiles : public llvm::vfs::ProxyFileSystem {
 public:
-  explicit SourceFiles(const FileOverlay &Overlay);
+  explicit ParserFiles(const FileOverlay &Overlay);
 
   /// Adds a file that exists only in memory. The bytes must outlive this.
   void addGenerated(llvm::StringRef Path, llvm::StringRef Bytes);
@@ -46,4 +46,4 @@ private:
 
 } // namespace launchlint
 
-#endif // LAUNCHLINT_PROJECT_SOURCEFILES_H
+#endif // LAUNCHLINT_PROJECT_PARSERFILES_H
