@@ -1,0 +1,152 @@
+//===- KernelUses.cpp - Every mention of a kernel in a unit ---------------===//
+//
+// Only files that contain the kernel's name are lexed.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Fix/KernelUses.h"
+#include "Fix/FunctionBody.h"
+#include "Source/ParsedUnit.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include <set>
+
+using namespace clang;
+
+namespace launchlint {
+
+const FunctionDecl *kernelPattern(const FunctionDecl &Kernel) {
+  const FunctionTemplateDecl *Template = Kernel.getPrimaryTemplate();
+  return (Template ? Template->getTemplatedDecl() : &Kernel)
+      ->getCanonicalDecl();
+}
+
+/// Runtime functions that take a kernel and do not care for its parameters.
+static bool isQuery(StringRef Name) {
+  return Name.starts_with("cudaOccupancy") || Name.starts_with("cudaFuncSet") ||
+         Name == "cudaFuncGetAttributes";
+}
+
+KernelUses::KernelUses(const ParsedUnit &Unit) : Unit(Unit) {
+  std::vector<const FunctionDecl *> Pending(Unit.Functions.rbegin(),
+                                            Unit.Functions.rend());
+  while (!Pending.empty()) {
+    const FunctionDecl &Function = *Pending.back();
+    Pending.pop_back();
+    scan(Function, Pending);
+  }
+}
+
+void KernelUses::scan(const FunctionDecl &Function,
+                      std::vector<const FunctionDecl *> &Pending) {
+  auto Record = [&](const NamedDecl &D, SourceLocation Loc) {
+    Parsed[D.getIdentifier()].push_back(Loc);
+  };
+  Record(Function, Function.getLocation());
+  for (const ParmVarDecl *Param : Function.parameters())
+    Record(*Param, Param->getLocation());
+  if (!Function.doesThisDeclarationHaveABody())
+    return;
+
+  llvm::DenseMap<const Expr *, const CallExpr *> Users;
+  walk(Function.getBody(), [&](const Stmt *S) {
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+      Pending.push_back(Lambda->getCallOperator());
+      if (const auto *Generic = Lambda->getDependentCallOperator())
+        llvm::append_range(Pending, Generic->specializations());
+      return false;
+    }
+    if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(S)) {
+      Users[Launch->getCallee()->IgnoreParenImpCasts()] = Launch;
+    } else if (isQuery(calleeName(S))) {
+      for (const Expr *Argument : cast<CallExpr>(S)->arguments())
+        Users[Argument->IgnoreParenCasts()] = cast<CallExpr>(S);
+    } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(D))
+          Record(*Variable, Variable->getLocation());
+    } else if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
+      const auto *Kernel = dyn_cast<FunctionDecl>(Name->getDecl());
+      bool IsKernel = Kernel && Kernel->hasAttr<CUDAGlobalAttr>();
+      // In a template only the instantiations show what a launch passes.
+      if (IsKernel && Function.isDependentContext())
+        return true;
+      Record(*Name->getDecl(), Name->getLocation());
+      if (IsKernel) {
+        const CallExpr *User = Users.lookup(Name);
+        const auto *Call = dyn_cast_or_null<CUDAKernelCallExpr>(User);
+        References[kernelPattern(*Kernel)].push_back(
+            {Name, {Call, &Function}, User && !Call});
+      }
+    }
+    return true;
+  });
+}
+
+void KernelUses::findUnparsedMention(const FunctionDecl &Kernel,
+                                     SourceEditor &Editor) const {
+  const SourceManager &SM = Unit.Context.getSourceManager();
+  std::set<std::pair<const FileEntry *, unsigned>> Known;
+  for (SourceLocation Loc : Parsed.lookup(Kernel.getIdentifier())) {
+    auto [File, Offset] = SM.getDecomposedLoc(SM.getSpellingLoc(Loc));
+    Known.emplace(SM.getFileEntryForID(File), Offset);
+  }
+  llvm::SmallPtrSet<const FileEntry *, 16> Searched;
+  for (unsigned I = 0, E = SM.local_sloc_entry_size(); I != E; ++I) {
+    const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+    if (!Entry.isFile() ||
+        SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+      continue;
+    auto Start = SourceLocation::getFromRawEncoding(Entry.getOffset());
+    FileID File = SM.getFileID(Start);
+    const FileEntry *OnDisk = SM.getFileEntryForID(File);
+    if (!OnDisk || !Searched.insert(OnDisk).second)
+      continue;
+    StringRef Text = Editor.fileText(File);
+    if (!Text.contains(Kernel.getName()))
+      continue;
+    std::vector<RawToken> Tokens =
+        rawTokens(Unit.Context, {File, 0, static_cast<unsigned>(Text.size())});
+    for (auto [Index, Word] : llvm::enumerate(Tokens))
+      if (namesFreely(Tokens, Index, Kernel.getName()) &&
+          !Known.count({OnDisk, Word.Offset}))
+        return Editor.refuse(
+            Start.getLocWithOffset(static_cast<int>(Word.Offset)),
+            "'" + Kernel.getName() +
+                "' is named here, where a launch or a declaration would be "
+                "out of sight");
+  }
+}
+
+KernelMentions KernelUses::find(const FunctionDecl &Kernel,
+                                SourceEditor &Editor) const {
+  const FunctionDecl *Pattern = kernelPattern(Kernel);
+  KernelMentions Found;
+  for (const FunctionDecl *D : Pattern->redecls())
+    Found.Declarations.push_back(D);
+  if (const FunctionTemplateDecl *Template =
+          Pattern->getDescribedFunctionTemplate())
+    for (const FunctionDecl *Instance : Template->specializations())
+      for (const FunctionDecl *D : Instance->redecls())
+        if (D->getTemplateSpecializationKind() == TSK_ExplicitSpecialization &&
+            llvm::none_of(Pattern->redecls(), [&](const FunctionDecl *P) {
+              return P->getLocation() == D->getLocation();
+            }))
+          Found.Declarations.push_back(D);
+
+  for (const Reference &Use : References.lookup(Pattern)) {
+    if (Use.Launch.Call)
+      Found.Launches.push_back(Use.Launch);
+    else if (!Use.InQuery)
+      Editor.refuse(Use.Name->getLocation(),
+                    "the kernel's address is taken, so a launch is out of "
+                    "sight");
+  }
+  findUnparsedMention(*Pattern, Editor);
+  return Found;
+}
+
+} // namespace launchlint
