@@ -54,7 +54,7 @@ for variable in ("HOME", "CCACHE_DIR", "CUDA_VISIBLE_DEVICES"):
         config.environment[variable] = os.environ[variable]
 config.environment.update(
     PATH=os.pathsep.join(
-        [str(llvm), str(llvm.parent / "libexec/llvm"), str(cuda / "bin"), os.environ["PATH"]]
+        [*map(str, (llvm, llvm.parent / "libexec/llvm", cuda / "bin")), os.environ["PATH"]]
     ),
     CUDA_PATH=str(cuda),
     XDG_CACHE_HOME=str(build / "test/cache"),
@@ -101,6 +101,7 @@ for name, words in (
     ("%nvcc", [cuda / "bin/nvcc"]),
     ("%cuda", [cuda]),
     ("%cmake", [config.cmake]),
+    ("%cxx", [config.cxx]),
     ("%llvm", [llvm]),
     ("%python", [sys.executable]),
     ("%build", [build]),

@@ -1,0 +1,138 @@
+"""A small client of the Language Server Protocol, for driving clangd."""
+
+import json
+import queue
+import subprocess
+import tempfile
+import threading
+from pathlib import Path
+from typing import Any, Callable, Optional
+
+Json = Any
+PATIENCE_SECONDS = 300
+
+
+def apply_edits(text: str, edits: list[Json]) -> str:
+    """Applies LSP text edits whose columns count characters."""
+    lines = text.splitlines(keepends=True)
+
+    def offset(position: Json) -> int:
+        return sum(map(len, lines[: position["line"]])) + int(position["character"])
+
+    for edit in sorted(edits, key=lambda edit: offset(edit["range"]["start"]), reverse=True):
+        start, end = offset(edit["range"]["start"]), offset(edit["range"]["end"])
+        text = text[:start] + edit["newText"] + text[end:]
+    return text
+
+
+class Server:
+    """A running server, and the text of the documents that are open in it."""
+
+    def __init__(
+        self, command: list[str], root: Path, env: Optional[dict[str, str]] = None
+    ) -> None:
+        self.log = tempfile.TemporaryFile()
+        self.process = subprocess.Popen(
+            command, cwd=root, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+            stderr=self.log,
+        )
+        self.messages: queue.Queue[Json] = queue.Queue()
+        self.counter = 0
+        self.texts: dict[Path, str] = {}
+        threading.Thread(target=self.read, daemon=True).start()
+        capabilities = {
+            "general": {"positionEncodings": ["utf-32"]},
+            "offsetEncoding": ["utf-32"],
+            "textDocument": {
+                "publishDiagnostics": {"relatedInformation": True},
+                "codeAction": {"codeActionLiteralSupport": {}},
+            },
+        }
+        self.request("initialize", {"rootUri": root.as_uri(), "capabilities": capabilities})
+        self.notify("initialized", {})
+
+    def __enter__(self) -> "Server":
+        return self
+
+    def __exit__(self, failure: Optional[type[BaseException]], *details: object) -> None:
+        try:
+            if not failure:
+                self.request("shutdown", None)
+                self.notify("exit", None)
+                if self.process.wait(PATIENCE_SECONDS):
+                    raise RuntimeError(f"the server failed as it ended:\n{self.errors()}")
+        finally:
+            self.process.kill()
+
+    def errors(self) -> str:
+        self.log.seek(0)
+        return self.log.read().decode(errors="replace")[-8000:]
+
+    def read(self) -> None:
+        stream = self.process.stdout
+        assert stream
+        while header := stream.readline():
+            stream.readline()
+            self.messages.put(json.loads(stream.read(int(header.split(b":")[1]))))
+        self.messages.put(None)
+
+    def send(self, message: Json) -> None:
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        assert self.process.stdin
+        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+        self.process.stdin.flush()
+
+    def wait_for(self, wanted: Callable[[Json], bool]) -> Json:
+        while message := self.messages.get(timeout=PATIENCE_SECONDS):
+            if wanted(message):
+                return message
+        raise RuntimeError(f"the server stopped:\n{self.errors()}")
+
+    def notify(self, method: str, params: Json) -> None:
+        self.send({"method": method, "params": params})
+
+    def request(self, method: str, params: Json) -> Json:
+        self.counter += 1
+        self.send({"id": self.counter, "method": method, "params": params})
+        reply = self.wait_for(lambda m: m.get("id") == self.counter and "method" not in m)
+        if "error" in reply:
+            raise RuntimeError(f"{method}: {reply['error']}")
+        return reply["result"]
+
+    def show(self, path: Path, text: Optional[str] = None) -> list[Json]:
+        """Opens or changes a document, without saving it, and returns its diagnostics."""
+        text = path.read_text() if text is None else text
+        self.counter += 1
+        document = {"uri": path.as_uri(), "version": self.counter}
+        if path in self.texts:
+            change = {"contentChanges": [{"text": text}], "wantDiagnostics": True}
+            self.notify("textDocument/didChange", {"textDocument": document, **change})
+        else:
+            opened = {**document, "languageId": "cuda", "text": text}
+            self.notify("textDocument/didOpen", {"textDocument": opened})
+        self.texts[path] = text
+        published = self.wait_for(
+            lambda m: m.get("method") == "textDocument/publishDiagnostics"
+            and m["params"].get("version") == document["version"]
+        )
+        return list(published["params"]["diagnostics"])
+
+    def close(self, path: Path) -> None:
+        del self.texts[path]
+        self.notify("textDocument/didClose", {"textDocument": {"uri": path.as_uri()}})
+
+    def quick_fixes(self, path: Path, diagnostic: Json) -> list[Json]:
+        actions = self.request(
+            "textDocument/codeAction",
+            {
+                "textDocument": {"uri": path.as_uri()},
+                "range": diagnostic["range"],
+                "context": {"diagnostics": [diagnostic]},
+            },
+        )
+        return [action for action in actions if action.get("kind") == "quickfix"]
+
+    def apply(self, path: Path, action: Json) -> list[Json]:
+        """Applies a quick fix, and returns the diagnostics that remain."""
+        (edits,) = action["edit"]["changes"].values()
+        return self.show(path, apply_edits(self.texts[path], edits))

@@ -1,0 +1,134 @@
+//===- ClangdPlugin.cpp - launchlint inside clangd ------------------------===//
+//
+// clangd ignores -load, so launchlint-clangd preloads this library, and the
+// plugin joins every parse. clangd parses a file's includes once, into a
+// preamble, and the rest after each edit; only that second parse is linted.
+// The preamble normally has no function bodies. Those of the project's own
+// headers are kept, as they hold its kernels and wrappers.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ClangdCommands.h"
+#include "PassLint.h"
+#include "PassTarget.h"
+#include "Project/Chevrons.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclBase.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/StringExtras.h"
+#include <cstdlib>
+#include <fcntl.h>
+
+using namespace clang;
+
+namespace launchlint {
+namespace {
+
+/// Closes up launch brackets that are written with spaces, as nvcc allows, in
+/// each of the project's files just before it is first read.
+class ChevronJoiner : public PPCallbacks {
+public:
+  explicit ChevronJoiner(SourceManager &SM) : SM(SM) {
+    if (OptionalFileEntryRef Main = SM.getFileEntryRefForID(SM.getMainFileID()))
+      join(*Main);
+  }
+
+  void InclusionDirective(SourceLocation, const Token &, StringRef, bool,
+                          CharSourceRange, OptionalFileEntryRef File, StringRef,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind Kind) override {
+    if (File && Kind == SrcMgr::C_User && !SM.hasFileInfo(*File))
+      join(*File);
+  }
+
+private:
+  void join(FileEntryRef File) {
+    if (auto Buffer = SM.getMemoryBufferForFileOrNone(File))
+      if (std::optional<std::string> Joined = joinChevrons(Buffer->getBuffer()))
+        SM.overrideFileContents(File, llvm::MemoryBuffer::getMemBufferCopy(
+                                          *Joined, File.getName()));
+  }
+
+  SourceManager &SM;
+};
+
+class PreambleConsumer : public ASTConsumer {
+public:
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return D->getASTContext().getSourceManager().isInSystemHeader(
+        D->getLocation());
+  }
+};
+
+class EditorConsumer : public ASTConsumer {
+public:
+  explicit EditorConsumer(Preprocessor &PP) : PP(PP), Lint(PP) {}
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    DiagnosticsHost Out(Context.getDiagnostics());
+    Out.IsEditor = true;
+    // Without the project's flags, findings would be guesses.
+    if (std::optional<StringRef> Why = commandLineMacro(PP, ProblemMacro)) {
+      const SourceManager &SM = Context.getSourceManager();
+      return Out.error({SM.getLocForStartOfFile(SM.getMainFileID()),
+                        llvm::fromHex(Why->drop_front())});
+    }
+    Lint.run(Context, Out);
+  }
+
+private:
+  Preprocessor &PP;
+  PassLint Lint;
+};
+
+class EditorAction : public PluginASTAction {
+public:
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool ParseArgs(const CompilerInstance &,
+                 const std::vector<std::string> &) override {
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
+                                                 StringRef) override {
+    if (!isCuda(CI.getLangOpts()))
+      return std::make_unique<ASTConsumer>();
+    CI.getPreprocessor().addPPCallbacks(
+        std::make_unique<ChevronJoiner>(CI.getSourceManager()));
+    if (CI.getPreprocessorOpts().GeneratePreamble)
+      return std::make_unique<PreambleConsumer>();
+    // The background index skips bodies, and shows no diagnostics.
+    if (CI.getFrontendOpts().SkipFunctionBodies)
+      return std::make_unique<ASTConsumer>();
+    return std::make_unique<EditorConsumer>(CI.getPreprocessor());
+  }
+};
+
+FrontendPluginRegistry::Add<EditorAction>
+    Registration("launchlint", "Checks what crosses a CUDA kernel launch");
+
+} // namespace
+
+/// The launcher put this library last in LD_PRELOAD, through an open folder.
+/// The compilers that clangd runs must inherit neither.
+[[gnu::constructor]] static void undoPreload() {
+  const char *Preload = std::getenv("LD_PRELOAD");
+  auto [Users, Ours] =
+      StringRef(Preload ? Preload : "").rsplit(":/proc/self/fd/");
+  int File = 0;
+  if (!Ours.consume_back("/clangd.so") || !llvm::to_integer(Ours, File))
+    return;
+  fcntl(File, F_SETFD, FD_CLOEXEC);
+  if (Users.empty())
+    unsetenv("LD_PRELOAD");
+  else
+    setenv("LD_PRELOAD", Users.str().c_str(), /*overwrite=*/1);
+}
+
+} // namespace launchlint
