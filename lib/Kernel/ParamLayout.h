@@ -40,15 +40,28 @@ struct ParamLayout {
   uint64_t Total = 0;
 };
 
+/// Whether the type is complete, valid and not dependent.
+bool hasLayout(clang::QualType Type);
+/// Zero for a type without a layout. A reference takes the space of a pointer.
+uint64_t sizeOf(clang::QualType Type, const clang::ASTContext &Context);
+uint64_t alignmentOf(clang::QualType Type, const clang::ASTContext &Context);
+
 /// No value where a parameter's type is dependent, incomplete or invalid.
 std::optional<ParamLayout> layOutParams(const clang::FunctionDecl &Kernel);
 
 /// Places the slots in the order given, and returns the end of the last.
 uint64_t placeInOrder(llvm::MutableArrayRef<Slot> Slots);
 
+/// Sorts by a falling figure, and then by offset.
+void sortByFalling(llvm::MutableArrayRef<Slot> Slots, uint64_t Slot::*Figure);
+
 /// The bases, fields or captures of a class, by offset; none for other types.
 std::vector<Slot> membersOf(clang::QualType Type,
                             const clang::ASTContext &Context);
+
+/// The few members that take most of a slot, named by path: "p.grid.cells".
+std::vector<Slot> largestMembers(const Slot &Whole,
+                                 const clang::ASTContext &Context);
 
 } // namespace launchlint
 

@@ -18,6 +18,8 @@
 
 namespace clang {
 class FunctionDecl;
+class QualType;
+class VarDecl;
 } // namespace clang
 
 namespace launchlint {
@@ -38,6 +40,8 @@ struct ParamUse {
   bool Complete = false;
   /// Makes the compiler copy the parameter into each thread's local memory.
   std::optional<UseSite> Copy;
+  /// The source asks for that copy, so no annotation can remove it.
+  bool CopyIsExplicit = false;
   /// Hands on the address of a CUtensorMap within the parameter.
   std::optional<UseSite> TensorMap;
   /// Writes to the parameter, or may.
@@ -48,6 +52,8 @@ struct ParamUse {
   std::optional<UseSite> DynamicRead;
   /// Reads an array at an index that differs within a warp.
   std::optional<UseSite> DivergentRead;
+  /// Some read may differ within a warp, though none is known to.
+  bool MayDiverge = false;
 
   /// Whether the kernel would do the same with a const parameter.
   bool isReadOnly() const { return Complete && !Write && !NonConst; }
@@ -58,6 +64,14 @@ struct ParamUse {
 /// instantiated.
 std::vector<ParamUse> analyzeParamUses(const clang::FunctionDecl &Kernel,
                                        const ArchRegions &Regions);
+
+/// The local arrays and structs, of a kernel and of what it calls, that need an
+/// address, each with the use that needs it.
+std::vector<std::pair<const clang::VarDecl *, UseSite>>
+findMemoryLocals(const clang::FunctionDecl &Kernel, const ArchRegions &Regions);
+
+/// Whether the type is CUtensorMap or an array of them.
+bool isTensorMap(clang::QualType Type);
 
 } // namespace launchlint
 

@@ -1,0 +1,29 @@
+//===- LargeStruct.cpp - The large-struct check ---------------------------===//
+//
+// Advice on a large by-value aggregate. Size alone costs little, so the
+// finding has no fix; its notes say when each remedy helps.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Checks/ParamCheck.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using llvm::formatv;
+
+namespace launchlint {
+
+void checkLargeStruct(ParamCheck &Kernel, unsigned Index) {
+  const Slot &Param = Kernel.Instance.Layout.Params[Index];
+  unsigned Threshold = Kernel.Unit.Options.LargeStructThreshold;
+  if (Param.Size <= Threshold || Kernel.isAnnotated(Index))
+    return;
+  Kernel.report(
+      Check::LargeStruct, Index,
+      formatv("{0} passes {1} bytes by value, over the threshold of {2}",
+              Kernel.nameOf(Index), Param.Size, Threshold));
+  Kernel.noteMembers(Param);
+  Kernel.noteInstantiation();
+  Kernel.request(RemedyKind::Advise, Index);
+}
+
+} // namespace launchlint

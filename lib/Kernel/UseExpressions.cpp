@@ -1,0 +1,444 @@
+//===- UseExpressions.cpp - The walk over expressions ---------------------===//
+//
+// Members, subscripts, casts and arithmetic carry an alias along; a conversion
+// to an rvalue reads it, and an assignment writes it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Kernel/UseWalker.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "llvm/ADT/FoldingSet.h"
+#include "llvm/ADT/Hashing.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+using llvm::SaveAndRestore;
+
+namespace launchlint {
+
+constexpr int64_t WarpSize = 32;
+
+UseValue UseWalker::dereference(const UseValue &Pointer) {
+  UseValue Place = UseValue::of(Pointer.Varies);
+  Place.Place = Pointer.Pointee;
+  Place.IsLocal = Pointer.IsLocal;
+  if (Place.Place)
+    Place.Varies = Place.Place.Offset | AtRunTime;
+  else if (!(Place.Varies & AtRunTime))
+    Place.Varies |= Unknown;
+  return Place;
+}
+
+UseValue UseWalker::addressOf(const UseValue &Place, QualType Type) {
+  UseValue Pointer =
+      UseValue::of(Place.Place ? Place.Place.Offset : Place.Varies);
+  Pointer.Pointee = Place.Place;
+  Pointer.IsLocal = Place.IsLocal;
+  if (Place.Place)
+    Pointer.Pointee.IsTensorMap |= isTensorMap(Type);
+  return Pointer;
+}
+
+UseValue UseWalker::load(const UseValue &Place, SourceLocation Loc) {
+  Record.read(Place.Place, Loc, Staging);
+  UseValue Value = UseValue::of(Place.Varies);
+  Value.Pointee = Place.Pointee;
+  Value.IsLocal = Place.IsLocal;
+  return Value;
+}
+
+UseValue UseWalker::advance(UseValue Pointer, const Expr *Amount,
+                            Variance Varies) const {
+  Pointer.Varies |= Varies;
+  Alias &A = Pointer.Pointee;
+  if (!A)
+    return Pointer;
+  A.Offset |= Varies;
+  A.OffsetInCall |= Varies;
+  llvm::FoldingSetNodeID Identity;
+  if (Amount)
+    Amount->Profile(Identity, Context, /*Canonical=*/true);
+  A.Path = llvm::hash_combine(A.Path, Identity.ComputeHash());
+  return Pointer;
+}
+
+UseValue UseWalker::eval(const Expr *E) {
+  if (!E || !spendStep())
+    return {};
+  if (E->isInstantiationDependent()) {
+    Record.giveUp(~uint64_t{0});
+    return {};
+  }
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  return evalByKind(*E);
+}
+
+UseValue UseWalker::evalByKind(const Expr &E) {
+  if (const auto *Cast = dyn_cast<CastExpr>(&E))
+    return evalCast(*Cast);
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&E))
+    return evalName(*Name);
+  if (const auto *Op = dyn_cast<BinaryOperator>(&E))
+    return Op->isAssignmentOp() ? evalAssignment(*Op) : evalBinary(*Op);
+  if (isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
+          UnaryExprOrTypeTraitExpr, SubstNonTypeTemplateParmExpr, ConstantExpr,
+          SizeOfPackExpr, CXXNoexceptExpr, TypeTraitExpr, CXXNullPtrLiteralExpr,
+          ImplicitValueInitExpr, CXXDefaultArgExpr>(E))
+    return UseValue::of(0);
+  if (const auto *Member = dyn_cast<MemberExpr>(&E)) {
+    UseValue Base = eval(Member->getBase());
+    const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+    if (!Field)
+      return UseValue::of(
+          isa<EnumConstantDecl, VarDecl>(Member->getMemberDecl()) ? 0
+                                                                  : Unknown);
+    return evalMember(Member->isArrow() ? dereference(Base) : Base, *Field,
+                      E.getExprLoc());
+  }
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(&E)) {
+    UseValue Base = eval(Subscript->getBase());
+    if (!Subscript->getBase()->getType()->isPointerType())
+      Base = addressOf(Base, E.getType());
+    Variance Index = eval(Subscript->getIdx()).Varies;
+    return dereference(advance(Base, Subscript->getIdx(), Index));
+  }
+  if (const auto *Call = dyn_cast<CallExpr>(&E))
+    return evalCall(*Call);
+  if (const auto *Op = dyn_cast<UnaryOperator>(&E))
+    return evalUnary(*Op);
+  if (const auto *Paren = dyn_cast<ParenExpr>(&E))
+    return eval(Paren->getSubExpr());
+  if (const auto *Full = dyn_cast<FullExpr>(&E))
+    return eval(Full->getSubExpr());
+  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(&E))
+    return eval(Temporary->getSubExpr());
+  if (const auto *Pseudo = dyn_cast<PseudoObjectExpr>(&E))
+    return eval(Pseudo->getResultExpr());
+  if (isa<CXXThisExpr>(E))
+    return isLambdaCallOperator(Top->Function) ? evalCapture(nullptr)
+                                               : Top->This;
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(&E))
+    return evalConstruct(*Construct);
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
+    return evalConditional(*Choice);
+  if (const auto *List = dyn_cast<InitListExpr>(&E))
+    return evalInitList(*List);
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&E))
+    return evalLambda(*Lambda);
+  if (const auto *Loop = dyn_cast<ArrayInitLoopExpr>(&E)) {
+    load(eval(Loop->getCommonExpr()->getSourceExpr()), E.getExprLoc());
+    return {};
+  }
+  return evalChildren(E);
+}
+
+UseValue UseWalker::evalChildren(const Expr &E) {
+  for (const Stmt *Child : E.children()) {
+    const auto *Operand = dyn_cast_or_null<Expr>(Child);
+    if (!Operand) {
+      walk(Child);
+      continue;
+    }
+    QualType Type = Operand->getType();
+    store(eval(Operand),
+          Operand->isGLValue() && !Type->isPlaceholderType()
+              ? Context.getLValueReferenceType(Type)
+              : Type,
+          Operand->getExprLoc());
+  }
+  return {};
+}
+
+UseValue UseWalker::evalName(const DeclRefExpr &Name) {
+  const ValueDecl *D = Name.getDecl();
+  if (auto *Found = Top->Locals.find(D); Found != Top->Locals.end()) {
+    UseValue Value = Found->second.Value;
+    if (D->getType()->isScalarType())
+      Value.Variable = dyn_cast<VarDecl>(D);
+    return Value;
+  }
+  if (Name.isNonOdrUse() == NOUR_Constant ||
+      isa<EnumConstantDecl, FunctionDecl>(D))
+    return UseValue::of(0);
+  if (Name.refersToEnclosingVariableOrCapture() &&
+      isLambdaCallOperator(Top->Function))
+    return evalCapture(D);
+  if (const auto *Binding = dyn_cast<BindingDecl>(D))
+    return eval(Binding->getBinding());
+  const auto *Variable = dyn_cast<VarDecl>(D);
+  bool InMemory = Variable && Variable->hasGlobalStorage() &&
+                  !Variable->getType().isConstQualified();
+  return UseValue::of(InMemory ? AtRunTime : Unknown);
+}
+
+/// A capture of the closure whose operator is being walked; null for 'this'.
+UseValue UseWalker::evalCapture(const ValueDecl *Captured) {
+  const CXXRecordDecl *Closure =
+      cast<CXXMethodDecl>(Top->Function)->getParent();
+  for (auto [Capture, Field] :
+       llvm::zip(Closure->captures(), Closure->fields())) {
+    if (Captured ? !Capture.capturesVariable() ||
+                       Capture.getCapturedVar() != Captured
+                 : !Capture.capturesThis())
+      continue;
+    UseValue Member =
+        evalMember(dereference(Top->This), *Field, Capture.getLocation());
+    if (Captured)
+      return Member;
+    return Capture.getCaptureKind() == LCK_StarThis
+               ? addressOf(Member, Field->getType())
+               : load(Member, Capture.getLocation());
+  }
+  return {};
+}
+
+UseValue UseWalker::evalMember(UseValue Object, const FieldDecl &Field,
+                               SourceLocation Loc) {
+  Object.Variable = nullptr;
+  Alias &A = Object.Place;
+  if (!A)
+    return Object;
+  A.Path = llvm::hash_combine(A.Path, &Field);
+  A.FollowsConst &= !Field.isMutable();
+  return Field.getType()->isReferenceType() ? load(Object, Loc) : Object;
+}
+
+UseValue UseWalker::evalCast(const CastExpr &Cast) {
+  const Expr *Operand = Cast.getSubExpr();
+  UseValue Value = eval(Operand);
+  SourceLocation Loc = Operand->getExprLoc();
+  switch (Cast.getCastKind()) {
+  case CK_LValueToRValue:
+  case CK_LValueToRValueBitCast:
+    return load(Value, Loc);
+  case CK_ArrayToPointerDecay:
+    Value = addressOf(Value, QualType(Cast.getType()->getPointeeType()));
+    // The longest dimension bounds how many addresses a warp can ask for.
+    if (const auto *Array = Context.getAsConstantArrayType(Operand->getType());
+        Array && !(Value.Pointee.Offset & PerThread))
+      Value.Pointee.Extent = Array->getZExtSize();
+    return Value;
+  case CK_PointerToBoolean:
+  case CK_IntegralToBoolean:
+  case CK_ToVoid:
+    return UseValue::of(Value.Varies & ~PerThread);
+  case CK_BitCast:
+  case CK_LValueBitCast:
+    Value.Pointee.Extent = Value.Place.Extent = 0;
+    break;
+  default:
+    break;
+  }
+  const auto *Explicit = dyn_cast<ExplicitCastExpr>(&Cast);
+  if (!Explicit)
+    return Value;
+  if (isa<CXXStaticCastExpr, CXXReinterpretCastExpr, CXXDynamicCastExpr>(Cast))
+    return bind(Value, Explicit->getTypeAsWritten(), /*Adapts=*/false, Loc);
+  Value.Place.FollowsConst = Value.Pointee.FollowsConst = false;
+  return Value;
+}
+
+UseValue UseWalker::evalUnary(const UnaryOperator &Op) {
+  UseValue Value = eval(Op.getSubExpr());
+  SourceLocation Loc = Op.getSubExpr()->getExprLoc();
+  if (Op.getOpcode() == UO_Deref)
+    return dereference(Value);
+  if (Op.getOpcode() == UO_AddrOf) {
+    // Whoever has the address of a variable may change it or use its pointer.
+    Record.lose(Value.Pointee, Loc, allowsWrites(Op.getSubExpr()->getType()));
+    if (Value.Variable && allowsWrites(Op.getType()))
+      update(*Value.Variable, UseValue());
+    return addressOf(Value, Op.getSubExpr()->getType());
+  }
+  if (!Op.isIncrementDecrementOp())
+    return Value;
+  UseValue Old = load(Value, Loc);
+  Record.write(Value.Place, Loc);
+  UseValue New = advance(Old, nullptr, 0);
+  New.Pointee.Walks |= Top->LoopNesting != 0;
+  if (Value.Variable)
+    update(*Value.Variable, New);
+  return Op.isPrefix() ? Value : Old;
+}
+
+/// Dividing or masking a thread's index can leave a whole warp with one value.
+Variance UseWalker::combine(BinaryOperatorKind Kind, Variance Left,
+                            const Expr &RightExpr, Variance Right) const {
+  Variance Both = Left | Right;
+  if (!(Both & PerThread))
+    return Both;
+  Variance Coarse = (Both & ~PerThread) | Unknown;
+  if (BinaryOperator::isComparisonOp(Kind))
+    return Coarse;
+  if (!llvm::is_contained({BO_Div, BO_Shr, BO_And, BO_Rem, BO_Sub}, Kind))
+    return Both;
+  if (Kind == BO_Sub)
+    return (Left & Right & PerThread) ? Coarse : Both;
+  Expr::EvalResult Constant;
+  if (!RightExpr.EvaluateAsInt(Constant, Context) ||
+      !Constant.Val.getInt().isRepresentableByInt64())
+    return Kind == BO_Div || Kind == BO_Shr ? Coarse : Both;
+  int64_t N = Constant.Val.getInt().getExtValue();
+  // Fewer than eight values in a warp cost little.
+  bool Fine = Kind == BO_Div   ? N <= 4
+              : Kind == BO_Shr ? N <= 2
+              : Kind == BO_Rem
+                  ? N >= 8
+                  : llvm::popcount(uint64_t(N & (WarpSize - 1))) >= 3;
+  return Fine ? Both : Coarse;
+}
+
+UseValue UseWalker::evalBinary(const BinaryOperator &Op) {
+  UseValue Left = eval(Op.getLHS());
+  UseValue Right = eval(Op.getRHS());
+  if (Op.isCommaOp())
+    return Right;
+  if (Op.isPtrMemOp()) {
+    if (Op.getOpcode() == BO_PtrMemD)
+      Left = addressOf(Left, Op.getType());
+    return dereference(advance(Left, Op.getRHS(), Right.Varies));
+  }
+  // One constant bound is enough to unroll a loop.
+  if (Op.getOpcode() == BO_LAnd &&
+      (Left.Varies == InLoop || Right.Varies == InLoop))
+    return UseValue::of(InLoop);
+  if (Left.Pointee && Right.Pointee) {
+    auto Ends = [](const Alias &Walker, const Alias &End) {
+      return Walker.Walks && !End.Walks && (End.Offset & AtRunTime);
+    };
+    if (Op.isComparisonOp() && (Ends(Left.Pointee, Right.Pointee) ||
+                                Ends(Right.Pointee, Left.Pointee)))
+      Record.escape(Left.Pointee, Op.getExprLoc(),
+                    "walked with a pointer, which nvcc cannot do in place");
+  } else if (!Op.isComparisonOp() && !Op.isLogicalOp()) {
+    if (Left.Pointee)
+      return advance(Left, Op.getRHS(), Right.Varies);
+    if (Right.Pointee)
+      return advance(Right, Op.getLHS(), Left.Varies);
+  }
+  UseValue Result = UseValue::of(
+      combine(Op.getOpcode(), Left.Varies, *Op.getRHS(), Right.Varies));
+  Result.IsLocal = Left.IsLocal && Op.getType()->isPointerType();
+  return Result;
+}
+
+/// The variable that holds an element or member, if it is named directly.
+static const VarDecl *rootVariable(const Expr *E) {
+  for (;;) {
+    E = E->IgnoreParenCasts();
+    if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
+      E = Subscript->getBase();
+    else if (const auto *Member = dyn_cast<MemberExpr>(E))
+      E = Member->getBase();
+    else if (const auto *Op = dyn_cast<UnaryOperator>(E))
+      E = Op->getSubExpr();
+    else if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+      return dyn_cast<VarDecl>(Name->getDecl());
+    else
+      return nullptr;
+  }
+}
+
+/// Whether E lies in shared memory, directly or through a local pointer.
+static bool isInSharedMemory(const Expr *E) {
+  const VarDecl *Root = rootVariable(E);
+  if (Root && Root->getType()->isPointerType() && Root->getInit())
+    if (const VarDecl *Target = rootVariable(Root->getInit()))
+      Root = Target;
+  return Root && Root->hasAttr<CUDASharedAttr>();
+}
+
+UseValue UseWalker::evalAssignment(const BinaryOperator &Op) {
+  UseValue Value;
+  {
+    SaveAndRestore Staged(Staging, isInSharedMemory(Op.getLHS()) &&
+                                       !Op.isCompoundAssignmentOp());
+    Value = eval(Op.getRHS());
+  }
+  UseValue Target = eval(Op.getLHS());
+  SourceLocation Loc = Op.getLHS()->getExprLoc();
+  QualType Type = Op.getLHS()->getType();
+  if (Op.isCompoundAssignmentOp()) {
+    UseValue Old = load(Target, Loc);
+    Variance Varies =
+        combine(BinaryOperator::getOpForCompoundAssignment(Op.getOpcode()),
+                Old.Varies, *Op.getRHS(), Value.Varies);
+    Value = advance(Old, Op.getRHS(), Value.Varies);
+    Value.Varies = Varies;
+    Value.Pointee.Walks |= Top->LoopNesting != 0;
+  }
+  Record.write(Target.Place, Loc);
+  if (Target.Variable && Top->Locals.contains(Target.Variable)) {
+    bool Adapts = Target.Variable->getType()->getContainedAutoType() &&
+                  Target.Pointee.FollowsConst;
+    update(*Target.Variable, bind(Value, Type, Adapts, Loc));
+  } else if (Value.Pointee) {
+    if (!Target.IsLocal && !Target.Place && !Target.Variable &&
+        (Target.Varies & AtRunTime))
+      Record.escape(Value.Pointee, Op.getRHS()->getExprLoc(),
+                    "stored by address in memory that other threads can read");
+    store(Value, Type, Loc);
+  }
+  Target.Varies = Value.Varies;
+  Target.Pointee = Value.Pointee;
+  return Target;
+}
+
+UseValue UseWalker::evalConditional(const ConditionalOperator &Op) {
+  std::optional<UseValue> Result;
+  bool WasInactive = Record.Inactive;
+  walkBranches(Op.getCond(), [&](bool Taken) {
+    UseValue Value = eval(Taken ? Op.getTrueExpr() : Op.getFalseExpr());
+    if (Record.Inactive && !WasInactive)
+      Value.Varies = 0;
+    if (Result)
+      Result->merge(Value);
+    else
+      Result = Value;
+  });
+  return Result.value_or(UseValue());
+}
+
+UseValue UseWalker::evalInitList(const InitListExpr &List) {
+  if (List.getNumInits() == 1 &&
+      (List.isGLValue() || List.getType()->isScalarType()))
+    return eval(List.getInit(0));
+  return evalChildren(List);
+}
+
+UseValue UseWalker::evalLambda(const LambdaExpr &Lambda) {
+  SmallVector<std::pair<const ValueDecl *, Local>> Shadowed;
+  for (auto [Capture, Init] :
+       llvm::zip(Lambda.captures(), Lambda.capture_inits())) {
+    if (!Capture.capturesVariable())
+      continue;
+    const ValueDecl *Captured = Capture.getCapturedVar();
+    if (Lambda.isInitCapture(&Capture)) {
+      declare(*cast<VarDecl>(Captured));
+    } else if (Capture.getCaptureKind() == LCK_ByCopy) {
+      eval(Init);
+      // Within the body, the name stands for the closure's copy.
+      if (auto *Found = Top->Locals.find(Captured);
+          Found != Top->Locals.end()) {
+        Shadowed.push_back(*Found);
+        Record.needsNonConst(
+            Lambda.isMutable() ? Found->second.Value.Place : Alias(),
+            Capture.getLocation(), "captured by a mutable lambda");
+        Found->second.Value.Place = {};
+      }
+    }
+  }
+  if (const FunctionTemplateDecl *Generic = Lambda.getDependentCallOperator()) {
+    for (const FunctionDecl *Instance : Generic->specializations())
+      walkLambda(*Instance, nullptr);
+  } else {
+    walkLambda(*Lambda.getCallOperator(), nullptr);
+  }
+  for (const auto &[Captured, State] : Shadowed)
+    Top->Locals[Captured] = State;
+  return {};
+}
+
+} // namespace launchlint
