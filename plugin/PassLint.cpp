@@ -96,6 +96,10 @@ static void show(const Finding &F, PassFiles &Files, Host &Out) {
       FixNote = {Head.Loc, F.Remedy->Description, std::move(Hints)};
     } else {
       Head.FixIts = std::move(Hints);
+      if (llvm::any_of(F.Notes, [&](const Note &Detail) {
+            return StringRef(Detail.Message).contains(F.Remedy->Description);
+          }))
+        FixNote.reset();
     }
   }
 

@@ -35,6 +35,7 @@ public:
         Overrides.emplace_back(keyOf(Key), Value);
     }
     llvm::sort(Overrides);
+    Overrides.erase(llvm::unique(Overrides), Overrides.end());
   }
 
   void add(Check Id, ClangTidyCheck &Reporter) {
@@ -76,18 +77,28 @@ public:
             std::shared_ptr<SharedRun> Shared)
       : ClangTidyCheck(Name, Tidy), Run(std::move(Shared)) {
     Run->add(Id, *this);
+    // --verify-config accepts the options that a constructor asks for.
+    OptionsView Common(SharedPrefix.drop_back(),
+                       Tidy->getOptions().CheckOptions, Tidy);
+    for (const SettingKey &Key : settingKeys()) {
+      std::string Snake = Key.Name.str();
+      std::replace(Snake.begin(), Snake.end(), '-', '_');
+      for (const OptionsView *View : {&Common, &Options}) {
+        View->get(Key.Name);
+        View->get(
+            llvm::convertToCamelFromSnakeCase(Snake, /*capitalizeFirst=*/true));
+      }
+    }
   }
 
   bool isLanguageVersionSupported(const LangOptions &Language) const override {
     return isCuda(Language);
   }
 
-  /// Tells --dump-config and --verify-config which options there are.
+  /// --dump-config keeps only the options that bear a check's name.
   void storeOptions(ClangTidyOptions::OptionMap &Stored) override {
-    for (const SettingKey &Key : settingKeys())
-      Stored.try_emplace((SharedPrefix + Key.Name).str(), "");
     for (const auto &[Key, Value] : Run->Overrides)
-      Stored[(SharedPrefix + Key).str()] = StringRef(Value);
+      Options.store(Stored, Key, StringRef(Value));
   }
 
   void registerPPCallbacks(const SourceManager &, Preprocessor *PP,

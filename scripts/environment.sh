@@ -142,11 +142,13 @@ need_test_tools() {
   find_python || apt_install python3 python3-jsonschema python3-yaml ||
     conda_install "$prefixes/tools" python jsonschema pyyaml
   find_python || die "found no Python with jsonschema and PyYAML"
-  lit=$llvm/build/utils/lit/lit.py
-  if [ ! -f "$lit" ]; then
-    lit=$prefixes/tools/bin/lit
-    [ -f "$lit" ] || conda_install "$prefixes/tools" lit jsonschema pyyaml
-    python=$prefixes/tools/bin/python3
+  for lit in "$llvm/bin/lit" "$llvm/build/utils/lit/lit.py"; do
+    [ -f "$lit" ] && return
+  done
+  lit=$prefixes/tools/bin/lit
+  python=$prefixes/tools/bin/python3
+  if [ ! -f "$lit" ] || ! "$python" -c 'import jsonschema, yaml'; then
+    conda_install "$prefixes/tools" lit jsonschema pyyaml
   fi
 }
 

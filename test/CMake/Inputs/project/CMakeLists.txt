@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.20)
+project(user LANGUAGES CXX CUDA)
+
+if(LAUNCHLINT_URL)
+  include(FetchContent)
+  FetchContent_Declare(launchlint GIT_REPOSITORY "${LAUNCHLINT_URL}" GIT_TAG main)
+  FetchContent_MakeAvailable(launchlint)
+else()
+  find_package(launchlint 0.1 REQUIRED)
+endif()
+
+add_library(kernels STATIC kernels.cu caller.cpp include/kernels.cuh)
+target_include_directories(kernels PRIVATE include)
+target_compile_definitions(kernels PRIVATE TABLE_SIZE=64)
+launchlint_enable(kernels ${LINT_ARGUMENTS})
+
+if(WITH_PARTS)
+  add_subdirectory(parts)
+  launchlint_enable(parts OPTIONS large-struct-threshold=100)
+endif()

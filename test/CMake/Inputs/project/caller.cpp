@@ -1,0 +1,6 @@
+void fillBuffer(float *buffer);
+
+void fillGlobal() {
+  static float global[32];
+  fillBuffer(global);
+}

@@ -1,0 +1,5 @@
+struct Block {
+  char bytes[128];
+};
+
+__global__ void part(Block block) {}

@@ -1,0 +1,63 @@
+"""A project that CMake's Makefile generator has configured for nvcc, with kernels in a header."""
+
+import json
+import time
+
+from editing import expect, folder, start
+
+source = folder / "kernels.cu"
+header = folder / "include/kernels.cuh"
+database = folder / "build/compile_commands.json"
+assert "--options-file" in database.read_text()
+
+with start() as server:
+    copy, pointer = expect(server.show(source), (5, "param-copy"), (9, "host-pointer"))
+    files = {note["location"]["uri"] for note in pointer["relatedInformation"]}
+    assert header.as_uri() in files, pointer
+    (fix,) = server.quick_fixes(source, copy)
+    expect(server.apply(source, fix), (9, "host-pointer"))
+
+    # A wrapper in the header is followed to its launch.
+    text = source.read_text()
+    wrapped = "void zero() {\n  int n;\n  int *p = &n;\n"
+    wrapped += "  forEach(1, [=] __device__(int) { *p = 0; });\n}\n"
+    expect(
+        server.show(source, text + wrapped),
+        (5, "param-copy"), (9, "host-pointer"), (16, "host-pointer"),
+    )
+
+    # A header borrows a source's flags, and its own kernels are fixed in it.
+    kernel = "__device__ float outOfSight(const Table &);\n"
+    kernel += "static __global__ void use(Table table, float *out) { *out = outOfSight(table); }\n"
+    (copy,) = expect(server.show(header, header.read_text() + kernel), (13, "param-copy"))
+    (fix,) = server.quick_fixes(header, copy)
+    expect(server.apply(header, fix))
+
+    # A fix that reaches into another file is not offered in part.
+    declared = folder / "include/declared.cuh"
+    declared.write_text('#include "kernels.cuh"\n__global__ void lookUp(Table, float *);\n')
+    server.close(source)
+    copy, _ = expect(
+        server.show(source, text.replace("kernels.cuh", "declared.cuh")),
+        (5, "param-copy"), (9, "host-pointer"),
+    )
+    assert not server.quick_fixes(source, copy)
+    assert any("launchlint --fix" in note["message"] for note in copy["relatedInformation"]), copy
+
+    # Files of the host compiler are as they were.
+    expect(server.show(folder / "caller.cpp"))
+
+    # clangd looks at the database again after a few seconds.
+    database.write_text(database.read_text().replace("TABLE_SIZE=64", "TABLE_SIZE=9000"))
+    for attempt in range(100):
+        if any("param-size" in d["message"] for d in server.show(source, text + "\n" * attempt)):
+            break
+        time.sleep(0.5)
+    else:
+        raise AssertionError("the changed database went unnoticed")
+
+    # An options file is read at each edit, and its absence is explained.
+    entry = next(e for e in json.loads(database.read_text()) if e["file"] == str(source))
+    (folder / "build" / entry["command"].split("--options-file ")[1].split()[0]).unlink()
+    messages = [d["message"] for d in server.show(source, text)]
+    assert any("aunchlint" in message and ".rsp" in message for message in messages), messages
