@@ -58,16 +58,34 @@ private:
   UnitResult &Result;
 };
 
+class IncludeWatcher : public PPCallbacks {
+public:
+  explicit IncludeWatcher(llvm::StringSet<> &Awaited) : Awaited(Awaited) {}
+
+  void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
+                          CharSourceRange, OptionalFileEntryRef, StringRef,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    Awaited.erase(Name);
+  }
+
+private:
+  llvm::StringSet<> &Awaited;
+};
+
 class SummarizeAction : public ASTFrontendAction {
 public:
-  SummarizeAction(const Job &Work, ParserFiles &Files, UnitResult &Result)
-      : Work(Work), Files(Files), Result(Result) {}
+  SummarizeAction(const Job &Work, ParserFiles &Files, UnitResult &Result,
+                  llvm::StringSet<> &Awaited)
+      : Work(Work), Files(Files), Result(Result), Awaited(Awaited) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     // Clang would instantiate no template after a header that is missing.
     Compiler.getDiagnostics().setFatalsAsError(true);
+    Compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<IncludeWatcher>(Awaited));
     return std::make_unique<Summarizer>(Work, Compiler.getPreprocessor(), Files,
                                         Result);
   }
@@ -75,6 +93,7 @@ private:
   const Job &Work;
   ParserFiles &Files;
   UnitResult &Result;
+  llvm::StringSet<> &Awaited;
 };
 
 } // namespace
@@ -100,9 +119,14 @@ PassResult runPass(const Job &Work, const PassOptions &Options,
     if (Options.Header)
       Options.Header->apply(Invocation, *Files);
   };
-  ParseErrors Errors =
-      runClang(Flags, Work.File, Files, Adjust,
-               std::make_unique<SummarizeAction>(Work, *Files, Result.Unit));
+  llvm::StringSet<> Awaited;
+  if (Options.Header)
+    for (StringRef Name : Options.Header->Headers)
+      Awaited.insert(Name);
+  bool HasLibraryHeaders = !Awaited.empty();
+  ParseErrors Errors = runClang(
+      Flags, Work.File, Files, Adjust,
+      std::make_unique<SummarizeAction>(Work, *Files, Result.Unit, Awaited));
 
   if (size_t More = Errors.Count - Errors.Messages.size())
     Errors.Messages.push_back("and " + std::to_string(More) +
@@ -111,6 +135,8 @@ PassResult runPass(const Job &Work, const PassOptions &Options,
                 (Errors.BeginsWithSyntaxError && Result.Unit.Errors.empty());
   llvm::append_range(Spoils ? Result.Unit.Errors : Result.Tolerated,
                      Errors.Messages);
+  Result.HeadersDidNotFit =
+      !Awaited.empty() || (HasLibraryHeaders && Spoils && Errors.Count);
   Result.Files = Files->dependencies();
   Result.UsedOverlay = Files->usedOverlay();
   return Result;

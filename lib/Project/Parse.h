@@ -20,8 +20,12 @@ struct PassResult {
   /// Errors of the device pass that nvcc may not have, which spoil nothing.
   std::vector<std::string> Tolerated;
 
+  /// The file did not include every library header that was precompiled for
+  /// it, or had errors that they may have caused.
+  bool HeadersDidNotFit = false;
+
   template <class Archive> void fields(Archive &A) {
-    A(Unit, Files, UsedOverlay, Tolerated);
+    A(Unit, Files, UsedOverlay, Tolerated, HeadersDidNotFit);
   }
 };
 

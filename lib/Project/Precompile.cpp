@@ -12,9 +12,9 @@
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 #include <cstdio>
-#include <set>
 #include <unistd.h>
 
 using namespace clang;
@@ -27,29 +27,34 @@ uint32_t hashOfIdentifier(StringRef Name) {
 
 namespace {
 
-class HeaderRecorder : public PPCallbacks {
+class NameRecorder : public PPCallbacks {
 public:
-  explicit HeaderRecorder(std::set<std::string> &Names) : Names(Names) {}
+  NameRecorder(const Preprocessor &PP, Sensitivity &Names)
+      : SM(PP.getSourceManager()), Names(Names) {}
 
-  void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
-                          CharSourceRange, OptionalFileEntryRef, StringRef,
-                          StringRef, const Module *, bool,
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef Name,
+                          bool IsAngled, CharSourceRange, OptionalFileEntryRef,
+                          StringRef FoundIn, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
-    record(Name);
+    StringRef Includer = SM.getFilename(Hash);
+    InSource |= Includer == PrecompiledSourcePath;
+    if (IsAngled || FoundIn != llvm::sys::path::parent_path(Includer))
+      Names.Headers.push_back(Name.str());
   }
   void HasInclude(SourceLocation, StringRef Name, bool, OptionalFileEntryRef,
                   SrcMgr::CharacteristicKind) override {
-    record(Name);
+    Names.Headers.push_back(Name.str());
+  }
+  void MacroDefined(const Token &Name, const MacroDirective *Macro) override {
+    if (InSource && !Macro->getPrevious())
+      Names.AddedMacros.push_back(
+          hashOfIdentifier(Name.getIdentifierInfo()->getName()));
   }
 
 private:
-  void record(StringRef Name) {
-    StringRef First = Name.split('/').first;
-    if (!First.empty() && !First.starts_with("."))
-      Names.insert(First.str());
-  }
-
-  std::set<std::string> &Names;
+  const SourceManager &SM;
+  Sensitivity &Names;
+  bool InSource = false;
 };
 
 class BodySkipper : public ASTConsumer {
@@ -58,13 +63,13 @@ class BodySkipper : public ASTConsumer {
 
 class PrecompileAction : public GeneratePCHAction {
 public:
-  explicit PrecompileAction(Precompiled &Result) : Result(Result) {}
+  explicit PrecompileAction(Sensitivity &Names) : Names(Names) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
     Compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<HeaderRecorder>(Headers));
+        std::make_unique<NameRecorder>(Compiler.getPreprocessor(), Names));
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(GeneratePCHAction::CreateASTConsumer(Compiler, File));
     if (!Consumers.back())
@@ -76,13 +81,17 @@ private:
   void EndSourceFileAction() override {
     for (const auto &Entry :
          getCompilerInstance().getPreprocessor().getIdentifierTable())
-      Result.Identifiers.push_back(hashOfIdentifier(Entry.first()));
-    llvm::sort(Result.Identifiers);
-    Result.Headers.assign(Headers.begin(), Headers.end());
+      Names.Identifiers.push_back(hashOfIdentifier(Entry.first()));
+    llvm::sort(Names.Identifiers);
+    llvm::sort(Names.AddedMacros);
+    llvm::sort(Names.Headers);
+    Names.Headers.erase(llvm::unique(Names.Headers), Names.Headers.end());
+    llvm::erase_if(Names.Headers, [](StringRef Name) {
+      return llvm::sys::path::is_absolute(Name);
+    });
   }
 
-  Precompiled &Result;
-  std::set<std::string> Headers;
+  Sensitivity &Names;
 };
 
 } // namespace
@@ -106,7 +115,7 @@ Precompiled precompile(ArrayRef<std::string> Flags, StringRef Source) {
     Invocation.getLangOpts().PCHInstantiateTemplates = true;
   };
   Result.Errors = runClang(Flags, PrecompiledSourcePath, Files, Adjust,
-                           std::make_unique<PrecompileAction>(Result))
+                           std::make_unique<PrecompileAction>(Result.Names))
                       .Messages;
   Result.Files = Files->dependencies();
   auto Written = llvm::MemoryBuffer::getOpenFile(

@@ -14,18 +14,28 @@
 
 namespace launchlint {
 
+struct Sensitivity {
+  /// The hash of each identifier that the header mentions, sorted.
+  std::vector<uint32_t> Identifiers;
+  /// Likewise for the macros that its source adds to the runtime's.
+  std::vector<uint32_t> AddedMacros;
+  /// The names that it looks for along the search paths.
+  std::vector<std::string> Headers;
+
+  template <class Archive> void fields(Archive &A) {
+    A(Identifiers, AddedMacros, Headers);
+  }
+};
+
 struct Precompiled {
   /// Empty if there were errors.
   std::string Bytes;
   std::vector<std::string> Errors;
   Dependencies Files;
-  /// The hash of each identifier that it mentions, sorted.
-  std::vector<uint32_t> Identifiers;
-  /// The first component of each name that it includes or tests for.
-  std::vector<std::string> Headers;
+  Sensitivity Names;
 
   template <class Archive> void fields(Archive &A) {
-    A(Bytes, Errors, Files, Identifiers, Headers);
+    A(Bytes, Errors, Files, Names);
   }
 };
 

@@ -10,9 +10,9 @@
 #include "Project/Prelude.h"
 #include "Project/Installation.h"
 #include "Project/Paths.h"
-#include "Project/Precompile.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -52,65 +52,86 @@ static bool isProjectInclude(StringRef Flag) {
          (Flag.consume_front("--include=") && Flag != dialectHeader());
 }
 
-void Preludes::provide(const Job &Work, Pass Which, Continuation Next) {
-  if (!Work.IsCuda || any_of(Work.ClangFlags, [](StringRef Flag) {
-        return Flag.starts_with("--imacros");
-      }))
-    return Next(nullptr, {});
-  // Guessing well saves making a header that then does not fit.
-  StringSet<> Macros;
-  for (StringRef Flag : Work.ClangFlags)
-    if (StringRef Name = macroOf(Flag);
-        Name.starts_with("_") || Name.starts_with("CUDA_") || Name == "NDEBUG")
-      Macros.insert(Name);
-  provide(Work, Which, std::move(Macros), std::move(Next));
-}
-
-void Preludes::provide(const Job &Work, Pass Which, StringSet<> Macros,
-                       Continuation Next) {
-  std::vector<std::string> Flags{flagFor(Which)};
-  for (const std::string &Flag : Work.ClangFlags)
-    if ((macroOf(Flag).empty() || Macros.contains(macroOf(Flag))) &&
+static std::vector<std::string> flagsWith(const StringSet<> &Macros,
+                                          const Job &Work, Pass Which) {
+  std::vector<std::string> Flags;
+  if (Work.IsCuda)
+    Flags.push_back(flagFor(Which));
+  for (const std::string &Flag : Work.ClangFlags) {
+    StringRef Name = macroOf(Flag);
+    // Guessing well saves making a header that then does not fit.
+    bool MayMatter = Name.empty() || Name.starts_with("_") ||
+                     Name.starts_with("CUDA_") || Name == "NDEBUG";
+    if ((MayMatter || Macros.contains(Name)) &&
         projectDirectoryOf(Flag, Work).empty() && !isProjectInclude(Flag))
       Flags.push_back(Flag);
-
-  std::string Key = Cache::keyOf("prelude", Flags);
-  auto [Entry, IsNew] = Slots.try_emplace(Key);
-  Slot &Candidate = Entry->second;
-  if (IsNew && !load(Key, Candidate))
-    build(Key, std::move(Flags), Candidate);
-  auto Choose = [this, &Work, Which, &Candidate, Macros = std::move(Macros),
-                 Next = std::move(Next)]() mutable {
-    choose(Work, Which, std::move(Macros), Candidate, std::move(Next));
-  };
-  if (Candidate.IsReady)
-    Choose();
-  else
-    Candidate.Waiting.emplace_back(std::move(Choose));
+  }
+  return Flags;
 }
 
-void Preludes::choose(const Job &Work, Pass Which, StringSet<> Macros,
-                      Slot &Candidate, Continuation Next) {
+std::vector<std::string> preludeFlags(const Job &Work, Pass Which) {
+  return flagsWith({}, Work, Which);
+}
+
+void Preludes::provide(Request Wanted) {
+  const Job &Work = *Wanted.Work;
+  if (!Work.IsCuda && Wanted.Choice.Names.empty())
+    return Wanted.Next(nullptr, {});
+  std::vector<std::string> Flags = flagsWith(Wanted.Macros, Work, Wanted.Which);
+  std::string Key = Cache::keyOf("prelude", Flags, Wanted.Choice.Names);
+  auto [Entry, IsNew] = Slots.try_emplace(Key);
+  Slot &Candidate = Entry->second;
+  if (IsNew) {
+    Candidate.Header.Headers = Wanted.Choice.Names;
+    for (const std::string &Name : Wanted.Choice.Names)
+      Candidate.Header.Source += "#include <" + Name + ">\n";
+    if (!load(Key, Candidate))
+      build(Key, std::move(Flags), Candidate);
+  }
+  if (Candidate.IsReady)
+    tryOn(Candidate, std::move(Wanted));
+  else
+    Candidate.Waiting.push_back(std::move(Wanted));
+}
+
+/// Falls back on the runtime's headers alone, and from those on nothing.
+void Preludes::giveLess(Request Wanted) {
+  if (Wanted.Choice.Names.empty())
+    return Wanted.Next(nullptr, {});
+  provide({Wanted.Work, Wanted.Which, {}, std::move(Wanted.Next)});
+}
+
+void Preludes::tryOn(Slot &Candidate, Request Wanted) {
+  const Sensitivity &Names = Candidate.Facts.Names;
+  auto Meets = [](ArrayRef<uint32_t> Hashes, ArrayRef<uint32_t> Sorted) {
+    return any_of(Hashes,
+                  [&](uint32_t Hash) { return binary_search(Sorted, Hash); });
+  };
   if (Candidate.Header.Bytes.empty())
-    return Next(nullptr, {});
+    return giveLess(std::move(Wanted));
+  if (Meets(Wanted.Choice.Defined, Names.Identifiers) ||
+      Meets(Wanted.Choice.Tested, Names.AddedMacros)) {
+    log(Wanted.Work->File + ": its macros could change the shared headers");
+    return giveLess(std::move(Wanted));
+  }
+
   std::vector<std::string> Lists{Candidate.Facts.Files};
   bool NeedsAnother = false;
-  for (StringRef Flag : Work.ClangFlags) {
-    if (StringRef Name = macroOf(Flag);
-        !Name.empty() &&
-        binary_search(Candidate.Facts.Identifiers, hashOfIdentifier(Name)))
-      NeedsAnother |= Macros.insert(Name).second;
-    if (StringRef Directory = projectDirectoryOf(Flag, Work);
-        !Directory.empty()) {
-      const auto &List = checkDirectory(Candidate, Directory);
-      if (!List)
-        return Next(nullptr, {});
-      Lists.push_back(*List);
-    }
+  for (StringRef Flag : Wanted.Work->ClangFlags) {
+    StringRef Macro = macroOf(Flag);
+    if (!Macro.empty() && Meets(hashOfIdentifier(Macro), Names.Identifiers))
+      NeedsAnother |= Wanted.Macros.insert(Macro).second;
+    StringRef Directory = projectDirectoryOf(Flag, *Wanted.Work);
+    if (Directory.empty())
+      continue;
+    const auto &List = checkDirectory(Candidate, Directory);
+    if (!List)
+      return giveLess(std::move(Wanted));
+    Lists.push_back(*List);
   }
   if (NeedsAnother)
-    return provide(Work, Which, std::move(Macros), std::move(Next));
-  Next(&Candidate.Header, std::move(Lists));
+    return provide(std::move(Wanted));
+  Wanted.Next(&Candidate.Header, std::move(Lists));
 }
 
 const std::optional<std::string> &
@@ -119,20 +140,23 @@ Preludes::checkDirectory(Slot &Candidate, StringRef Directory) {
   if (!IsNew)
     return Entry->second;
   Dependencies Absent;
-  for (const std::string &Name : Candidate.Facts.Headers) {
-    Absent.push_back({absolutePath(Directory, Name), Dependency::Missing});
-    if (!Store.files().exists(Absent.back().Path))
-      continue;
-    if (Verbose)
-      errs() << "launchlint: no precompiled header for files that search "
-             << Directory << ", as it has its own '" << Name << "'\n";
-    return Entry->second;
+  for (StringRef Name : Candidate.Facts.Names.Headers) {
+    // One missing folder accounts for all the names in it.
+    std::string Path = absolutePath(Directory, Name.split('/').first);
+    if (Store.files().exists(Path))
+      Path = absolutePath(Directory, Name);
+    if (Store.files().exists(Path)) {
+      log("'" + Path + "' hides a header that would be precompiled");
+      return Entry->second;
+    }
+    if (Absent.empty() || Absent.back().Path != Path)
+      Absent.push_back({std::move(Path), Dependency::Missing});
   }
   return Entry->second = Store.storeDependencies(Absent);
 }
 
 bool Preludes::load(const std::string &Key, Slot &Into) {
-  std::optional<Contents> Facts = Store.loadValue<Contents>(Key);
+  std::optional<StoredFacts> Facts = Store.loadValue<StoredFacts>(Key);
   if (!Facts || !Store.dependenciesHold(Facts->Files))
     return false;
   Into.Loaded = Store.load(Cache::keyOf("pch", Key, Facts->Files));
@@ -155,24 +179,28 @@ void Preludes::build(const std::string &Key, std::vector<std::string> Flags,
     else
       Made.Errors = {toString(Bytes.takeError())};
     if (!Made.Bytes.empty()) {
-      Into.Facts = {Store.storeDependencies(Made.Files),
-                    std::move(Made.Identifiers), std::move(Made.Headers)};
+      Into.Facts = {Store.storeDependencies(Made.Files), std::move(Made.Names)};
       Into.Built = std::move(Made.Bytes);
       Into.Header.Bytes = Into.Built;
       Store.store(Cache::keyOf("pch", Key, Into.Facts.Files), Into.Built);
       Store.store(Key, toBytes(Into.Facts));
     }
-    if (Verbose)
-      errs() << "launchlint: "
-             << (Made.Errors.empty()
-                     ? "precompiled the CUDA headers"
-                     : "no precompiled header: " + Made.Errors.front())
-             << '\n';
+    std::string What = Into.Header.Headers.empty()
+                           ? "the CUDA runtime's headers"
+                           : join(Into.Header.Headers, ", ");
+    log(Made.Errors.empty()
+            ? "precompiled " + What
+            : "cannot precompile " + What + ": " + Made.Errors.front());
     Into.IsReady = true;
-    for (auto &Next : std::exchange(Into.Waiting, {}))
-      Next();
+    for (; !Into.Waiting.empty(); Into.Waiting.pop_front())
+      tryOn(Into, std::move(Into.Waiting.front()));
   };
   Pool.add(std::move(Make), std::move(Done), /*Urgent=*/true);
+}
+
+void Preludes::log(const Twine &Message) const {
+  if (Verbose)
+    errs() << "launchlint: " << Message << '\n';
 }
 
 } // namespace launchlint

@@ -1,9 +1,10 @@
-//===- Prelude.h - The precompiled header that files share ----------------===//
+//===- Prelude.h - The precompiled headers that files share ---------------===//
 //
 // Every CUDA file begins with the runtime's headers, which take longer to
-// parse than most files do. They are parsed once, without the project's search
-// paths and macros, so that one precompiled header serves many commands. It is
-// used for a file only where those could not have changed it.
+// parse than most files do. They are parsed once, with the library headers
+// that many files include, and without the project's search paths and macros,
+// so that one precompiled header serves many commands. It is used for a file
+// only where those could not have changed it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,7 +14,10 @@
 #include "Project/Cache.h"
 #include "Project/Frontend.h"
 #include "Project/Job.h"
+#include "Project/Precompile.h"
+#include "Project/Survey.h"
 #include "Project/Workers.h"
+#include <deque>
 #include <map>
 #include <string>
 #include <vector>
@@ -23,6 +27,8 @@ namespace launchlint {
 struct Prelude {
   /// The precompiled header; empty if it could not be made.
   llvm::StringRef Bytes;
+  /// The library headers in it, besides the runtime's.
+  std::vector<std::string> Headers;
   /// The text that it was made from.
   std::string Source;
 
@@ -30,55 +36,58 @@ struct Prelude {
   void apply(clang::CompilerInvocation &Invocation, ParserFiles &Files) const;
 };
 
+/// The flags that a job's precompiled header is first tried with. Jobs for
+/// which they are equal can share one.
+std::vector<std::string> preludeFlags(const Job &Work, Pass Which);
+
 class Preludes {
 public:
-  /// Gets null where the file must be parsed whole, and the keys of the lists
-  /// of dependencies on which the choice and the header rest.
-  using Continuation =
-      llvm::unique_function<void(const Prelude *, std::vector<std::string>)>;
+  struct Request {
+    const Job *Work;
+    Pass Which;
+    HeaderChoice Choice;
+    /// Gets null where the file must be parsed whole, and the keys of the lists
+    /// of dependencies on which the header and its fitness rest.
+    llvm::unique_function<void(const Prelude *, std::vector<std::string>)> Next;
+    /// Macros of the command line that turned out to matter.
+    llvm::StringSet<> Macros;
+  };
 
   Preludes(Cache &Store, Workers &Pool, bool Verbose)
       : Store(Store), Pool(Pool), Verbose(Verbose) {}
 
-  /// Calls Next, at once or when the header has been made.
-  void provide(const Job &Work, Pass Which, Continuation Next);
+  /// Answers at once, or when the header has been made.
+  void provide(Request Wanted);
 
 private:
-  /// What a header was made from.
-  struct Contents {
-    /// The key of its list of dependencies.
+  struct StoredFacts {
+    /// The key of the header's list of dependencies.
     std::string Files;
-    /// The hash of each identifier that it mentions, sorted.
-    std::vector<uint32_t> Identifiers;
-    /// The first component of each name that it includes or tests for.
-    std::vector<std::string> Headers;
+    Sensitivity Names;
 
-    template <class Archive> void fields(Archive &A) {
-      A(Files, Identifiers, Headers);
-    }
+    template <class Archive> void fields(Archive &A) { A(Files, Names); }
   };
 
   struct Slot {
     Prelude Header;
-    Contents Facts;
+    StoredFacts Facts;
     std::optional<Cache::Entry> Loaded;
     std::string Built;
     bool IsReady = false;
-    std::vector<llvm::unique_function<void()>> Waiting;
+    std::deque<Request> Waiting;
     /// For each search path, the key of the list that shows that it hides none
     /// of the headers; no value if it does.
     llvm::StringMap<std::optional<std::string>> Directories;
   };
 
-  void provide(const Job &Work, Pass Which, llvm::StringSet<> Macros,
-               Continuation Next);
-  void choose(const Job &Work, Pass Which, llvm::StringSet<> Macros,
-              Slot &Candidate, Continuation Next);
+  void tryOn(Slot &Candidate, Request Wanted);
+  void giveLess(Request Wanted);
   bool load(const std::string &Key, Slot &Into);
   void build(const std::string &Key, std::vector<std::string> Flags,
              Slot &Into);
   const std::optional<std::string> &checkDirectory(Slot &Candidate,
                                                    llvm::StringRef Directory);
+  void log(const llvm::Twine &Message) const;
 
   Cache &Store;
   Workers &Pool;

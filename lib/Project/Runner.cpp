@@ -38,6 +38,9 @@ public:
   std::vector<UnitResult> run() {
     for (size_t I = 0; I < Jobs.size(); ++I)
       begin(I);
+    planPreludes();
+    for (size_t Index : Stale)
+      startPass(Index, Pass::Host);
     Pool.run();
     showProgress("");
     if (!Store.problem().empty())
@@ -56,6 +59,9 @@ private:
   struct State {
     StoredUnit Result;
     bool UsedOverlay = false;
+    Survey Includes;
+    /// The library headers to precompile for each pass.
+    std::map<Pass, HeaderChoice> Choices;
   };
 
   /// Results under an overlay are kept apart, so that comparing two versions of
@@ -97,7 +103,42 @@ private:
     } else {
       log(Work, "parsing with " + join(Work.ClangFlags, " "));
       showProgress(Work.File);
-      startPass(Index, Pass::Host);
+      Stale.push_back(Index);
+    }
+  }
+
+  void planPreludes() {
+    constexpr size_t FewestFiles = 5;
+    if (!Options.TakeShortCuts || Stale.size() < FewestFiles)
+      return;
+    for (size_t Index : Stale)
+      Pool.add(
+          [this, Index] {
+            return toBytes(survey(Jobs[Index], Options.Overlay));
+          },
+          [this, Index](Expected<std::string> Bytes) {
+            // A file that fails here fails again, and is reported then.
+            States[Index].Includes =
+                fromBytes<Survey>(
+                    expectedToOptional(std::move(Bytes)).value_or(""))
+                    .value_or(Survey());
+            showProgress(Jobs[Index].File);
+          });
+    Pool.run();
+
+    for (Pass Which : {Pass::Host, Pass::Device}) {
+      std::map<std::vector<std::string>, std::vector<size_t>> Groups;
+      for (size_t Index : Stale)
+        if (Which == Pass::Host || States[Index].Includes.TestsArchitecture)
+          Groups[preludeFlags(Jobs[Index], Which)].push_back(Index);
+      for (const auto &[Flags, Members] : Groups) {
+        std::vector<const Survey *> Files;
+        for (size_t Index : Members)
+          Files.push_back(&States[Index].Includes);
+        auto Choices = planHeaders(Files, Jobs[Members.front()].IsCuda);
+        for (auto [Index, Choice] : zip(Members, Choices))
+          States[Index].Choices[Which] = std::move(Choice);
+      }
     }
   }
 
@@ -116,8 +157,9 @@ private:
           });
     };
     // Making a header costs more than one parse, so it must be used again.
-    if (Options.TakeShortCuts && (Store.isEnabled() || Jobs.size() > 2))
-      Headers.provide(Jobs[Index], Which, Start);
+    if (Options.TakeShortCuts && (Store.isEnabled() || Stale.size() > 2))
+      Headers.provide({&Jobs[Index], Which,
+                       std::exchange(States[Index].Choices[Which], {}), Start});
     else
       Start(nullptr, {});
   }
@@ -132,6 +174,11 @@ private:
       Unit.Errors.push_back(Bytes ? "the parser gave no result"
                                   : toString(Bytes.takeError()));
       return end(Index);
+    }
+
+    if (Ended->HeadersDidNotFit) {
+      log(Jobs[Index], "parsing again without the shared library headers");
+      return startPass(Index, Which);
     }
 
     Unit = std::move(Ended->Unit);
@@ -189,6 +236,8 @@ private:
   ArrayRef<Job> Jobs;
   const RunOptions &Options;
   std::vector<State> States;
+  /// The jobs that the cache has no result for.
+  std::vector<size_t> Stale;
   Cache Store;
   Workers Pool;
   Preludes Headers;

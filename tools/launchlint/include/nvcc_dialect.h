@@ -21,9 +21,12 @@
 #if __cplusplus >= 201103L
 
 namespace __launchlint {
-template <class T> struct Identity { typedef T type; };
-template <class A, class B, bool = (__is_arithmetic(A) || __is_enum(A)) &&
-                                   (__is_arithmetic(B) || __is_enum(B))>
+template <class T> struct Identity {
+  typedef T type;
+};
+template <class A, class B,
+          bool = (__is_arithmetic(A) || __is_enum(A)) &&
+                 (__is_arithmetic(B) || __is_enum(B))>
 struct Common {};
 template <class A, class B> struct Common<A, B, true> {
   typedef decltype(A() + B()) type;
@@ -67,6 +70,89 @@ __LAUNCHLINT_STORE(__stcs)
 __LAUNCHLINT_STORE(__stwb)
 __LAUNCHLINT_STORE(__stwt)
 #undef __LAUNCHLINT_STORE
+
+#define __LAUNCHLINT_PAIRS(Rounding)                                           \
+  template <class = void>                                                      \
+  __device__ float2 __fadd2_##Rounding(float2, float2);                        \
+  template <class = void>                                                      \
+  __device__ float2 __fmul2_##Rounding(float2, float2);                        \
+  template <class = void>                                                      \
+  __device__ float2 __ffma2_##Rounding(float2, float2, float2);
+__LAUNCHLINT_PAIRS(rd)
+__LAUNCHLINT_PAIRS(rn)
+__LAUNCHLINT_PAIRS(ru)
+__LAUNCHLINT_PAIRS(rz)
+#undef __LAUNCHLINT_PAIRS
+
+template <class = void> __device__ float __tanhf(float);
+template <class = void> __device__ void __assume(bool) {}
+template <class = void> __host__ void sincos(float x, float *s, float *c) {
+  sincosf(x, s, c);
+}
+
+// Atomic operations on 16 bytes.
+#define __LAUNCHLINT_WIDE(Scope)                                               \
+  template <class T, char (*)[sizeof(T) == 16] = nullptr>                      \
+  __device__ __forceinline__ T atomicExch##Scope(T *address, T value) {        \
+    T old = *address;                                                          \
+    *address = value;                                                          \
+    return old;                                                                \
+  }                                                                            \
+  template <class T, char (*)[sizeof(T) == 16] = nullptr>                      \
+  __device__ __forceinline__ T atomicCAS##Scope(T *address, T, T value) {      \
+    return atomicExch##Scope(address, value);                                  \
+  }
+__LAUNCHLINT_WIDE()
+__LAUNCHLINT_WIDE(_block)
+__LAUNCHLINT_WIDE(_system)
+#undef __LAUNCHLINT_WIDE
+
+// nvcc's atomic builtins are GCC's, with a scope.
+enum {
+  __NV_ATOMIC_RELAXED,
+  __NV_ATOMIC_CONSUME,
+  __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE,
+  __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
+enum {
+  __NV_THREAD_SCOPE_THREAD,
+  __NV_THREAD_SCOPE_BLOCK,
+  __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
+#define __LAUNCHLINT_ATOMIC(Name)                                              \
+  template <class T, class... Rest>                                            \
+  __device__ __forceinline__ T __nv_atomic_##Name(T *address, Rest...) {       \
+    return *address;                                                           \
+  }
+#define __LAUNCHLINT_UPDATE(Name)                                              \
+  __LAUNCHLINT_ATOMIC(Name) __LAUNCHLINT_ATOMIC(fetch_##Name)
+__LAUNCHLINT_UPDATE(add)
+__LAUNCHLINT_UPDATE(sub)
+__LAUNCHLINT_UPDATE(and)
+__LAUNCHLINT_UPDATE(or)
+__LAUNCHLINT_UPDATE(xor)
+__LAUNCHLINT_UPDATE(min)
+__LAUNCHLINT_UPDATE(max)
+__LAUNCHLINT_ATOMIC(load)
+__LAUNCHLINT_ATOMIC(load_n)
+__LAUNCHLINT_ATOMIC(store)
+__LAUNCHLINT_ATOMIC(store_n)
+__LAUNCHLINT_ATOMIC(exchange)
+__LAUNCHLINT_ATOMIC(exchange_n)
+#undef __LAUNCHLINT_UPDATE
+#undef __LAUNCHLINT_ATOMIC
+template <class... Ts> __device__ bool __nv_atomic_compare_exchange(Ts...);
+template <class... Ts> __device__ bool __nv_atomic_compare_exchange_n(Ts...);
+template <class... Ts> __device__ void __nv_atomic_thread_fence(Ts...) {}
+
+// To Clang, a __device__ lambda is a lambda like any other.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
 
 #endif // __cplusplus >= 201103L
 
