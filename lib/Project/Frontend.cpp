@@ -48,14 +48,18 @@ namespace {
 
 class ErrorCollector : public DiagnosticConsumer {
 public:
+  explicit ErrorCollector(Repairs &Wanted) : Wanted(Wanted) {}
+
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
     constexpr unsigned MaxMessages = 3;
     bool IsAboutStandard = Info.getID() == diag::err_drv_invalid_value &&
                            messageOf(Info).find("-std") != std::string::npos;
     if (Level < DiagnosticsEngine::Error ||
-        (isHarmless(Info.getID()) && !IsAboutStandard) ||
-        ++Errors.Count > MaxMessages)
+        (isHarmless(Info.getID()) && !IsAboutStandard))
+      return;
+    Wanted.consider(Info);
+    if (++Errors.Count > MaxMessages)
       return;
     std::string Text = messageOf(Info);
     if (Info.hasSourceManager() && Info.getLocation().isValid()) {
@@ -79,6 +83,8 @@ private:
     Info.FormatDiagnostic(Text);
     return std::string(Text);
   }
+
+  Repairs &Wanted;
 };
 
 class ActionRunner : public tooling::FrontendActionFactory {
@@ -120,10 +126,10 @@ ParseErrors runClang(ArrayRef<std::string> Flags, StringRef File,
   Command.insert(Command.end(),
                  {"-fsyntax-only", "-Wno-everything", "-ferror-limit=0",
                   "-fno-spell-checking", "-fno-caret-diagnostics", File.str()});
+  ErrorCollector Collector(Files->repairs());
   auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
                                                         std::move(Files));
   ActionRunner Runner(Adjust, std::move(Action));
-  ErrorCollector Collector;
   tooling::ToolInvocation Invocation(
       std::move(Command), &Runner, Manager.get(),
       std::make_shared<PCHContainerOperations>());

@@ -12,6 +12,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace clang;
@@ -19,20 +20,35 @@ using namespace clang;
 namespace launchlint {
 namespace {
 
+/// One try at parsing a file.
+struct Attempt {
+  const Job &Work;
+  ParserFiles &Files;
+  UnitResult &Result;
+  bool MayRetry;
+  size_t RepairsBefore = Files.repairs().size();
+  /// The precompiled library headers that the file has yet to include.
+  llvm::StringSet<> Awaited;
+
+  bool willRetry() const {
+    return MayRetry && Files.repairs().size() != RepairsBefore;
+  }
+};
+
 class Summarizer : public ASTConsumer {
 public:
-  Summarizer(const Job &Work, Preprocessor &PP, ParserFiles &Files,
-             UnitResult &Result)
-      : Work(Work), PP(PP), Regions(ArchRegions::watch(PP)), Files(Files),
-        Result(Result) {}
+  Summarizer(Attempt &Try, Preprocessor &PP)
+      : Try(Try), PP(PP), Regions(ArchRegions::watch(PP)) {}
 
   bool shouldSkipFunctionBody(Decl *D) override { return isBodyIrrelevant(*D); }
 
   void HandleTranslationUnit(ASTContext &Context) override {
+    if (Try.willRetry() || !Try.Awaited.empty())
+      return;
     recordInputs(Context.getSourceManager());
-    summarizeUnit({Context, PP, *Regions, Work.Options, Work.GPU,
+    summarizeUnit({Context, PP, *Regions, Try.Work.Options, Try.Work.GPU,
                    collectFunctions(Context, /*PrecompiledUserCode=*/false)},
-                  Result);
+                  Try.Result);
   }
 
 private:
@@ -45,58 +61,71 @@ private:
       FileID File =
           SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset()));
       if (OptionalFileEntryRef Read = SM.getFileEntryRefForID(File))
-        if (std::optional<uint64_t> Hash =
-                Files.markAsUserFile(Read->getName()))
-          Result.Inputs[pathOf(File, SM)] = *Hash;
+        if (auto Hash = Try.Files.markAsUserFile(Read->getName()))
+          Try.Result.Inputs[pathOf(File, SM)] = *Hash;
     }
   }
 
-  const Job &Work;
+  Attempt &Try;
   Preprocessor &PP;
   std::shared_ptr<ArchRegions> Regions;
-  ParserFiles &Files;
-  UnitResult &Result;
 };
 
 class IncludeWatcher : public PPCallbacks {
 public:
-  explicit IncludeWatcher(llvm::StringSet<> &Awaited) : Awaited(Awaited) {}
+  explicit IncludeWatcher(Attempt &Try) : Try(Try) {}
 
   void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
                           CharSourceRange, OptionalFileEntryRef, StringRef,
                           StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
-    Awaited.erase(Name);
+    Try.Awaited.erase(Name);
   }
 
 private:
-  llvm::StringSet<> &Awaited;
+  Attempt &Try;
 };
 
 class SummarizeAction : public ASTFrontendAction {
 public:
-  SummarizeAction(const Job &Work, ParserFiles &Files, UnitResult &Result,
-                  llvm::StringSet<> &Awaited)
-      : Work(Work), Files(Files), Result(Result), Awaited(Awaited) {}
+  explicit SummarizeAction(Attempt &Try) : Try(Try) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     // Clang would instantiate no template after a header that is missing.
     Compiler.getDiagnostics().setFatalsAsError(true);
-    Compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<IncludeWatcher>(Awaited));
-    return std::make_unique<Summarizer>(Work, Compiler.getPreprocessor(), Files,
-                                        Result);
+    Preprocessor &PP = Compiler.getPreprocessor();
+    PP.addPPCallbacks(std::make_unique<IncludeWatcher>(Try));
+    return std::make_unique<Summarizer>(Try, PP);
   }
 
-  const Job &Work;
-  ParserFiles &Files;
-  UnitResult &Result;
-  llvm::StringSet<> &Awaited;
+  Attempt &Try;
 };
 
 } // namespace
+
+static ParseErrors parse(Attempt &Try, const PassOptions &Options) {
+  std::vector<std::string> Flags = Try.Work.ClangFlags;
+  if (Try.Work.IsCuda)
+    Flags.push_back(flagFor(Options.Which));
+  if (Options.Header)
+    for (StringRef Name : Options.Header->Headers)
+      Try.Awaited.insert(Name);
+  auto Adjust = [&](CompilerInvocation &Invocation) {
+    Invocation.getFrontendOpts().SkipFunctionBodies = Options.SkipBodies;
+    if (Options.Header)
+      Options.Header->apply(Invocation, Try.Files);
+    if (Try.RepairsBefore)
+      Repairs::apply(Invocation);
+  };
+  ParseErrors Errors = runClang(Flags, Try.Work.File, &Try.Files, Adjust,
+                                std::make_unique<SummarizeAction>(Try));
+  if (size_t More = Errors.Count - Errors.Messages.size())
+    Errors.Messages.push_back("and " + std::to_string(More) +
+                              (More == 1 ? " more error" : " more errors"));
+  return Errors;
+}
 
 PassResult runPass(const Job &Work, const PassOptions &Options,
                    const FileOverlay &Overlay, UnitResult Unit) {
@@ -111,35 +140,23 @@ PassResult runPass(const Job &Work, const PassOptions &Options,
     return Result;
   }
 
-  std::vector<std::string> Flags = Work.ClangFlags;
-  if (Work.IsCuda)
-    Flags.push_back(flagFor(Options.Which));
-  auto Adjust = [&](CompilerInvocation &Invocation) {
-    Invocation.getFrontendOpts().SkipFunctionBodies = Options.SkipBodies;
-    if (Options.Header)
-      Options.Header->apply(Invocation, *Files);
-  };
-  llvm::StringSet<> Awaited;
-  if (Options.Header)
-    for (StringRef Name : Options.Header->Headers)
-      Awaited.insert(Name);
-  bool HasLibraryHeaders = !Awaited.empty();
-  ParseErrors Errors = runClang(
-      Flags, Work.File, Files, Adjust,
-      std::make_unique<SummarizeAction>(Work, *Files, Result.Unit, Awaited));
-
-  if (size_t More = Errors.Count - Errors.Messages.size())
-    Errors.Messages.push_back("and " + std::to_string(More) +
-                              (More == 1 ? " more error" : " more errors"));
-  bool Spoils = Options.Which == Pass::Host ||
-                (Errors.BeginsWithSyntaxError && Result.Unit.Errors.empty());
-  llvm::append_range(Spoils ? Result.Unit.Errors : Result.Tolerated,
-                     Errors.Messages);
-  Result.HeadersDidNotFit =
-      !Awaited.empty() || (HasLibraryHeaders && Spoils && Errors.Count);
-  Result.Files = Files->dependencies();
-  Result.UsedOverlay = Files->usedOverlay();
-  return Result;
+  // One repair may bring the need for another to light.
+  for (unsigned RetriesLeft = Work.IsCuda ? 3 : 0;; --RetriesLeft) {
+    Attempt Try{Work, *Files, Result.Unit, RetriesLeft != 0};
+    ParseErrors Errors = parse(Try, Options);
+    if (Try.willRetry())
+      continue;
+    bool Spoils = Options.Which == Pass::Host ||
+                  (Errors.BeginsWithSyntaxError && Result.Unit.Errors.empty());
+    llvm::append_range(Spoils ? Result.Unit.Errors : Result.Tolerated,
+                       Errors.Messages);
+    Result.HeadersDidNotFit =
+        Options.Header && !Options.Header->Headers.empty() &&
+        (!Try.Awaited.empty() || (Spoils && Errors.Count));
+    Result.Files = Files->dependencies();
+    Result.UsedOverlay = Files->usedOverlay();
+    return Result;
+  }
 }
 
 } // namespace launchlint

@@ -115,6 +115,11 @@ ParserFiles::openFileForRead(const Twine &Path) {
                     xxh3_64bits(Bytes->getBuffer()), Stamp};
   if (std::optional<std::string> Joined = joinChevrons(Bytes->getBuffer()))
     Bytes = MemoryBuffer::getMemBufferCopy(*Joined, Absolute);
+  if (Changes.size()) {
+    std::string Text = Bytes->getBuffer().str();
+    Changes.apply(canonicalPath("", Absolute), Text);
+    Bytes = MemoryBuffer::getMemBufferCopy(Text, Absolute);
+  }
   return std::make_unique<LoadedFile>(*Status, std::move(Bytes));
 }
 

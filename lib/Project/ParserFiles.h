@@ -1,6 +1,6 @@
 //===- ParserFiles.h - The files as the parser sees them ------------------===//
 //
-// This is the disk, with the overlay on top and launch brackets closed up. It
+// This is the disk, with the overlay on top and nvcc's dialect respelled. It
 // records every file that is asked for.
 //
 //===----------------------------------------------------------------------===//
@@ -9,6 +9,7 @@
 #define LAUNCHLINT_PROJECT_PARSERFILES_H
 
 #include "Project/Dependencies.h"
+#include "Project/Repairs.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -20,6 +21,9 @@ public:
 
   /// Adds a file that exists only in memory. The bytes must outlive this.
   void addGenerated(llvm::StringRef Path, llvm::StringRef Bytes);
+
+  /// They apply to the files that are opened afterwards.
+  Repairs &repairs() { return Changes; }
 
   /// Marks a file that was read as the user's own, and returns its hash.
   std::optional<uint64_t> markAsUserFile(llvm::StringRef Path);
@@ -41,6 +45,7 @@ private:
   const FileOverlay &Overlay;
   llvm::StringMap<llvm::StringRef> Generated;
   llvm::StringMap<Dependency> Seen;
+  Repairs Changes;
   bool UsedOverlay = false;
 };
 
