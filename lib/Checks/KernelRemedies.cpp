@@ -47,7 +47,9 @@ static void addInstance(const KernelInstance &Instance, unsigned Index,
     return;
   }
   if (const std::optional<UseSite> &Site = Use.Write ? Use.Write : Use.NonConst)
-    keepFirst(Record.NotReadOnly, At(Site->Loc, "it is " + Site->What));
+    keepFirst(Record.NotReadOnly,
+              At(Site->Loc, "'" + Param.Name + "' cannot be const, as it is " +
+                                Site->What));
   else if (!Use.Complete && Kernel.isDefined() && !Kernel.isTemplated() &&
            !Kernel.hasSkippedBody())
     keepFirst(Record.NotReadOnly,
@@ -217,10 +219,8 @@ void KernelRemedies::annotate(const RemedyRequest &Request,
     }
   if (!Outcome.Remedy)
     return addNote(Result, Outcome.Obstacle.Where,
-                   "not annotated as a grid constant: " +
-                       Outcome.Obstacle.Message);
-  addNote(Result, {},
-          Outcome.Remedy->Description + ", so that threads read it in place");
+                   NoFix + Outcome.Obstacle.Message);
+
   if (MayDiverge)
     addNote(Result, {},
             "measure the change: the copy is faster if the threads of a warp "
@@ -255,7 +255,7 @@ void KernelRemedies::moveToBuffer(const RemedyRequest &Request,
     Outcome = joinBufferParts(Parts, SawAllUnits);
   if (!Outcome.Remedy)
     return addNote(Result, Outcome.Obstacle.Where,
-                   "not rewritten: " + Outcome.Obstacle.Message);
+                   NoFix + Outcome.Obstacle.Message);
   Result.Remedy = std::move(Outcome.Remedy);
   Result.Remedy->Automatic = Request.Automatic;
 }

@@ -16,6 +16,9 @@ namespace launchlint {
 
 struct KernelFamily;
 
+/// Starts the note that says why a finding has no fix.
+constexpr llvm::StringLiteral NoFix = "no fix is offered: ";
+
 class KernelRecorder {
 public:
   explicit KernelRecorder(const ParsedUnit &Unit)

@@ -67,6 +67,10 @@ uint64_t paramLimit(const Target &GPU, const Settings &Options);
 /// A parameter up to this size costs little wherever it lives.
 constexpr uint64_t NegligibleSize = 16;
 
+/// The message of param-copy, which --confirm gives too.
+std::string copyMessage(llvm::StringRef Param, llvm::StringRef Kernel,
+                        uint64_t Size);
+
 void checkParamSize(ParamCheck &Kernel);
 void checkParamCopy(ParamCheck &Kernel, unsigned Index);
 void checkLargeStruct(ParamCheck &Kernel, unsigned Index);

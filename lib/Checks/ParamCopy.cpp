@@ -13,6 +13,13 @@ using llvm::formatv;
 
 namespace launchlint {
 
+std::string copyMessage(llvm::StringRef Param, llvm::StringRef Kernel,
+                        uint64_t Size) {
+  return formatv("every thread copies parameter '{0}' of kernel '{1}' ({2} "
+                 "bytes) into local memory",
+                 Param, Kernel, Size);
+}
+
 void checkParamCopy(ParamCheck &Kernel, unsigned Index) {
   const ParamUse &Use = Kernel.Instance.Uses[Index];
   uint64_t Size = Kernel.Instance.Layout.Params[Index].Size;
@@ -29,8 +36,8 @@ void checkParamCopy(ParamCheck &Kernel, unsigned Index) {
     return;
   }
   Kernel.report(Check::ParamCopy, Index,
-                formatv("every thread copies {0} ({1} bytes) into local memory",
-                        Kernel.nameOf(Index), Size));
+                copyMessage(Kernel.Instance.Layout.Params[Index].Name,
+                            kernelName(*Kernel.Instance.Decl), Size));
   Kernel.noteUse(Index, *Use.Copy);
   Kernel.noteInstantiation();
   if (Use.CopyIsExplicit)
@@ -39,6 +46,10 @@ void checkParamCopy(ParamCheck &Kernel, unsigned Index) {
                 "reference, and annotate the kernel's parameter");
   else
     Kernel.request(RemedyKind::Annotate, Index);
+  if (Use.Write && Use.Write->Loc == Use.Copy->Loc &&
+      Use.Write->What == "written")
+    Kernel.note(Use.Write->Loc, "keep the values that change in local "
+                                "variables, and only read the parameter");
 }
 
 } // namespace launchlint

@@ -265,7 +265,8 @@ AnnotationFix joinAnnotationParts(ArrayRef<const AnnotationPart *> Parts) {
         Insertions.emplace(Site.File, Site.MacroOffset,
                            macroDefinition(Site.UsesCRLF));
     }
-  Fix Remedy{"declare it 'const " + Spelling + "'"};
+  Fix Remedy{"declare it 'const " + Spelling +
+             "', so that threads read it in place"};
   for (const auto &[File, Offset, Text] : Insertions)
     Remedy.Edits.push_back({File, Offset, 0, Text});
   return {std::move(Remedy), {}};

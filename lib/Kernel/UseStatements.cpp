@@ -320,8 +320,12 @@ void UseWalker::walkAsm(const GCCAsmStmt &Asm) {
     for (size_t At = Text.find(Word); At != std::string::npos;
          At = Text.find(Word, At + 1))
       Stores |= At == 0 || StringRef(" \t\n;{").contains(Text[At - 1]);
-  for (const Expr *Input : Asm.inputs()) {
+  for (unsigned I = 0; I != Asm.getNumInputs(); ++I) {
+    const Expr *Input = Asm.getInputExpr(I);
     UseValue Value = eval(Input);
+    // The host keeps an operand an lvalue if it does not know the constraint.
+    if (!StringRef(Asm.getInputConstraint(I)).contains('m'))
+      Value = load(Value, Input->getExprLoc());
     for (const Alias &A : {Value.Place, Value.Pointee}) {
       Record.escape(A, Input->getExprLoc(), "passed by address to inline asm");
       Record.lose(A, Input->getExprLoc(), Stores && !A.IsTensorMap);
