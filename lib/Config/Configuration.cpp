@@ -18,6 +18,8 @@ using namespace llvm;
 namespace launchlint {
 
 static constexpr unsigned SettingsVersion = 1;
+static constexpr StringLiteral FileNames[] = {SettingsFileName,
+                                              ".launchlint.yml"};
 
 bool PathPattern::matches(StringRef File) const {
   if (StringRef(Pattern).starts_with("/") && matchesPath(Pattern, File))
@@ -26,10 +28,21 @@ bool PathPattern::matches(StringRef File) const {
          File.starts_with("/") && matchesPath(Pattern, File);
 }
 
+static bool anyMatches(ArrayRef<PathPattern> Patterns, StringRef File) {
+  return any_of(Patterns,
+                [&](const PathPattern &P) { return P.matches(File); });
+}
+
+bool Policy::excludes(StringRef File) const {
+  return anyMatches(Exclude, File);
+}
+
 bool Policy::covers(StringRef File) const {
-  auto Matches = [&](const PathPattern &P) { return P.matches(File); };
-  return (Include.empty() || any_of(Include, Matches)) &&
-         none_of(Exclude, Matches);
+  return (Include.empty() || anyMatches(Include, File)) && !excludes(File);
+}
+
+bool isSettingsFile(StringRef Path) {
+  return is_contained(FileNames, sys::path::filename(Path));
 }
 
 namespace {
@@ -85,7 +98,10 @@ Error applySettingsText(StringRef Bytes, StringRef Path,
   return File ? applyFile(*File, Config) : File.takeError();
 }
 
-static Expected<SettingsFile> readSettings(StringRef Path) {
+static Expected<SettingsFile> readSettings(const std::string &Path,
+                                           const FileOverlay &Overlay) {
+  if (auto Found = Overlay.find(Path); Found != Overlay.end())
+    return parseSettings(Found->second.value_or(""), Path);
   Expected<std::string> Bytes = readWholeFile(Path, "the settings");
   if (!Bytes)
     return Bytes.takeError();
@@ -104,16 +120,19 @@ static std::string resolve(StringRef Path) {
 
 /// The settings files above a source file, or in and above a folder, nearest
 /// first.
-static std::vector<std::string> findSettings(StringRef SourceFile) {
+static std::vector<std::string> findSettings(StringRef SourceFile,
+                                             const FileOverlay &Overlay) {
   std::vector<std::string> Paths;
   std::string Start = resolve(SourceFile);
   for (StringRef Folder = Start; !Folder.empty();
        Folder = sys::path::parent_path(Folder)) {
-    for (StringRef Name :
-         {SettingsFileName, StringLiteral(".launchlint.yml")}) {
+    for (StringRef Name : FileNames) {
       SmallString<256> Path(Folder);
       sys::path::append(Path, Name);
-      if (sys::fs::exists(Path) || sys::fs::is_symlink_file(Path)) {
+      auto Found = Overlay.find(std::string(Path));
+      if (Found != Overlay.end()
+              ? Found->second.has_value()
+              : sys::fs::exists(Path) || sys::fs::is_symlink_file(Path)) {
         Paths.emplace_back(Path);
         break;
       }
@@ -140,11 +159,12 @@ static Error applyOverride(const SettingOverride &Override,
 }
 
 Expected<Configuration> loadConfiguration(StringRef SourceFile,
-                                          ArrayRef<SettingOverride> Overrides) {
+                                          ArrayRef<SettingOverride> Overrides,
+                                          const FileOverlay &Overlay) {
   Configuration Config;
   std::vector<SettingsFile> Chain;
-  for (const std::string &Path : findSettings(SourceFile)) {
-    Expected<SettingsFile> File = readSettings(Path);
+  for (const std::string &Path : findSettings(SourceFile, Overlay)) {
+    Expected<SettingsFile> File = readSettings(Path, Overlay);
     if (Chain.empty() || Chain.back().Inherits) {
       if (!File)
         return File.takeError();

@@ -10,6 +10,7 @@
 
 #include "Config/Settings.h"
 #include <array>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,7 @@ struct Policy {
   std::vector<PathPattern> Include;
   std::vector<PathPattern> Exclude;
 
+  bool excludes(llvm::StringRef File) const;
   bool covers(llvm::StringRef File) const;
 };
 
@@ -45,11 +47,17 @@ struct Configuration {
   std::vector<std::string> Files;
 };
 
+/// Contents that stand in for files on disk; no value hides the file.
+using FileOverlay = std::map<std::string, std::optional<std::string>>;
+
 /// The nearest settings file above SourceFile, those it inherits from, and then
 /// the overrides.
 llvm::Expected<Configuration>
 loadConfiguration(llvm::StringRef SourceFile,
-                  llvm::ArrayRef<SettingOverride> Overrides);
+                  llvm::ArrayRef<SettingOverride> Overrides,
+                  const FileOverlay &Overlay = {});
+
+bool isSettingsFile(llvm::StringRef Path);
 
 /// Applies the contents of the settings file at Path. It reads no file.
 llvm::Error applySettingsText(llvm::StringRef Bytes, llvm::StringRef Path,

@@ -17,7 +17,8 @@ Expected<const Configuration &> PolicyFilter::configurationFor(StringRef File) {
   std::string Folder = sys::path::parent_path(File).str();
   auto Found = ByFolder.find(Folder);
   if (Found == ByFolder.end()) {
-    Expected<Configuration> Config = loadConfiguration(File, Overrides);
+    Expected<Configuration> Config =
+        loadConfiguration(File, Overrides, SettingsFiles);
     if (!Config)
       return Config.takeError();
     Found = ByFolder.emplace(Folder, std::move(*Config)).first;
@@ -83,21 +84,17 @@ std::vector<CommentProblem> PolicyFilter::unmatchedBlocks() {
 /// Why a pattern in a comment is of no use; empty if it is, or may be.
 static std::string whyUnused(StringRef Pattern, const NoLintComment &Comment,
                              const Settings &Options) {
-  if (!Pattern.starts_with(CheckPrefix.drop_back())) {
-    std::optional<Check> Meant = expectedToStdOptional(parseCheck(Pattern));
-    return Meant ? ("; write '" + CheckPrefix + checkInfo(*Meant).Name + "'")
-                       .str()
-                 : "";
-  }
+  bool IsOurs = Pattern.starts_with_insensitive(CheckPrefix.drop_back());
   uint32_t Named = checksNamedBy(Pattern);
   if (!Named) {
     Expected<Check> Meant = parseCheck(Pattern);
-    return Meant ? ("; write '" + CheckPrefix + checkInfo(*Meant).Name + "'")
-                       .str()
-                 : ": " + toString(Meant.takeError());
+    if (Meant)
+      return ("; write '" + CheckPrefix + checkInfo(*Meant).Name + "'").str();
+    std::string Why = ": " + toString(Meant.takeError());
+    return IsOurs ? Why : "";
   }
   // A check that did not run may still need the comment.
-  if ((Named & Comment.Used) || (Named & ~Options.EnabledChecks))
+  if (!IsOurs || (Named & Comment.Used) || (Named & ~Options.EnabledChecks))
     return "";
   return "; remove it";
 }

@@ -27,8 +27,10 @@ struct CommentProblem {
 
 class PolicyFilter {
 public:
-  PolicyFilter(SourceFiles &Files, llvm::ArrayRef<SettingOverride> Overrides)
-      : Files(Files), Overrides(Overrides.vec()) {}
+  PolicyFilter(SourceFiles &Files, llvm::ArrayRef<SettingOverride> Overrides,
+               FileOverlay SettingsFiles = {})
+      : Files(Files), Overrides(Overrides.vec()),
+        SettingsFiles(std::move(SettingsFiles)) {}
 
   /// Drops the findings that a comment, a path filter or a folder's settings
   /// silence, and gives the rest their severity. Fails on bad settings.
@@ -50,6 +52,7 @@ private:
 
   SourceFiles &Files;
   std::vector<SettingOverride> Overrides;
+  FileOverlay SettingsFiles;
   std::map<std::string, Configuration> ByFolder;
   std::map<std::string, NoLintComments> Comments;
   unsigned Suppressed = 0;

@@ -37,6 +37,17 @@ std::pair<unsigned, unsigned> SourceText::lineAndColumn(unsigned Offset) const {
   return {Line, Offset - LineStarts[Line - 1] + 1};
 }
 
+unsigned SourceText::utf16Column(unsigned Line, unsigned Column) const {
+  StringRef Before = bytes().slice(offset(Line, 1), offset(Line, Column));
+  if (Before.empty())
+    return std::max(Column, 1U);
+  Before.consume_front("\xEF\xBB\xBF");
+  unsigned Units = 0;
+  for (unsigned char Byte : toUtf8(Before))
+    Units += ((Byte & 0xC0) != 0x80) + (Byte >= 0xF0);
+  return Units + 1;
+}
+
 std::optional<std::string> readFile(StringRef Path) {
   return expectedToStdOptional(readWholeFile(Path, "the source"));
 }

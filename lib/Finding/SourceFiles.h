@@ -28,6 +28,8 @@ public:
   /// Both clamp to the end of the file.
   unsigned offset(unsigned Line, unsigned Column) const;
   std::pair<unsigned, unsigned> lineAndColumn(unsigned Offset) const;
+  /// A column in UTF-16 units, as web services count, from one in bytes.
+  unsigned utf16Column(unsigned Line, unsigned Column) const;
 
 private:
   std::string Bytes;

@@ -55,6 +55,8 @@ std::string printable(StringRef Text) {
     auto Byte = static_cast<unsigned char>(C);
     if (Byte < 0x20 || Byte == 0x7F)
       Result += "<U+00" + toHex(Byte) + ">";
+    else if (C == '[' && StringRef(Result).ends_with("##"))
+      Result += "<U+005B>"; // GitHub's runner obeys "##[" anywhere in a line.
     else
       Result += C;
   }

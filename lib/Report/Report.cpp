@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Report/Report.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -30,5 +32,32 @@ ArrayRef<Rule> allRules() {
 const Rule &ruleFor(Check Id) { return allRules()[static_cast<unsigned>(Id)]; }
 const Rule &unmatchedNoLintRule() { return allRules()[NumChecks]; }
 const Rule &unusedNoLintRule() { return allRules()[NumChecks + 1]; }
+
+std::string counted(size_t Count, StringRef Noun) {
+  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
+}
+
+std::string summarize(const Report &Outcome) {
+  std::string Text = counted(Outcome.Items.size(), "finding") + " in " +
+                     counted(Outcome.FilesAnalysed, "file");
+  SmallVector<std::string> Reasons;
+  for (auto [Count, Reason] :
+       {std::pair(Outcome.Suppressed, " suppressed by comments"),
+        std::pair(Outcome.Preexisting, " older than the change"),
+        std::pair(Outcome.InBaseline, " in the baseline")})
+    if (Count)
+      Reasons.push_back(utostr(Count) + Reason);
+  if (!Reasons.empty())
+    Text += " (not shown: " + join(Reasons, ", ") + ")";
+  StringSet<> Failed;
+  for (const Failure &Problem : Outcome.Failures)
+    if (!Problem.File.empty())
+      Failed.insert(Problem.File);
+  if (!Failed.empty())
+    Text += "; " + counted(Failed.size(), "file") + " not analysed whole";
+  else if (!Outcome.Failures.empty())
+    Text += "; the run failed";
+  return Text;
+}
 
 } // namespace launchlint

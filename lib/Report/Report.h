@@ -8,6 +8,7 @@
 #define LAUNCHLINT_REPORT_REPORT_H
 
 #include "Finding/Finding.h"
+#include "Finding/Identity.h"
 #include "Finding/SourceFiles.h"
 #include "llvm/Support/raw_ostream.h"
 #include <string>
@@ -44,6 +45,8 @@ struct Failure {
   /// Empty where the whole run failed.
   std::string File;
   std::string Message;
+  /// The file's further errors.
+  std::vector<std::string> Details;
 };
 
 struct Report {
@@ -56,10 +59,27 @@ struct Report {
   unsigned Suppressed = 0;
   unsigned InBaseline = 0;
   unsigned Preexisting = 0;
+  /// Entries of the baseline whose finding has gone.
+  std::vector<Identity> Stale;
 };
 
 void printText(const Report &Outcome, SourceFiles &Files, bool Color,
                llvm::raw_ostream &OS);
+void printJson(const Report &Outcome, llvm::raw_ostream &OS);
+void printSarif(const Report &Outcome, SourceFiles &Files,
+                llvm::raw_ostream &OS);
+void printGitLab(const Report &Outcome, llvm::raw_ostream &OS);
+/// Workflow commands for as many items as GitHub shows, and plain lines for the
+/// rest.
+void printGitHub(const Report &Outcome, SourceFiles &Files,
+                 llvm::raw_ostream &OS);
+/// Markdown for a GitHub job's summary.
+void printJobSummary(const Report &Outcome, llvm::raw_ostream &OS);
+
+/// "2 findings in 5 files; left out 1 by NOLINT comments".
+std::string summarize(const Report &Outcome);
+/// "1 file" or "2 files".
+std::string counted(size_t Count, llvm::StringRef Noun);
 
 } // namespace launchlint
 

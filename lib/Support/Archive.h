@@ -54,6 +54,9 @@ private:
     for (const auto &[Key, Item] : Items)
       (*this)(Key, Item);
   }
+  template <class A, class B> void put(const std::pair<A, B> &Both) {
+    (*this)(Both.first, Both.second);
+  }
   template <class T> void put(const std::optional<T> &Item) {
     putNumber(Item.has_value());
     if (Item)
@@ -113,6 +116,9 @@ private:
       get(Key);
       get(Items[Key]);
     }
+  }
+  template <class A, class B> void get(std::pair<A, B> &Both) {
+    (*this)(Both.first, Both.second);
   }
   template <class T> void get(std::optional<T> &Item) {
     Item.reset();

@@ -1,46 +1,62 @@
 //===- Lint.cpp - The lint command ----------------------------------------===//
 //
-// Analyses the files, joins their results, and reports what policy leaves.
+// It reviews the project, or with --shard analyses a part of it for a later
+// merge.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Commands.h"
-#include "Finding/Policy.h"
+#include "Config/Configuration.h"
 #include "Output.h"
-#include "Report/Paths.h"
 #include "Report/Report.h"
+#include "Review.h"
+#include "Review/Shard.h"
 
 using namespace llvm;
 
 namespace launchlint {
 
+static cl::opt<std::string> ShardOption(
+    "shard", cl::value_desc("i/n"),
+    cl::desc("Analyse one of n parts, and write it for 'launchlint merge'"),
+    cl::cat(optionCategory()));
+
+static ExitStatus runShard(const Invocation &Call, ArrayRef<Job> Jobs) {
+  Expected<ShardNumber> Number = parseShardNumber(ShardOption);
+  if (!Number)
+    return fail(Number.takeError());
+  if (printsToTerminal())
+    return fail(createStringError(
+        "a shard is for 'launchlint merge'; save it with --output=FILE"));
+  Shard Part =
+      makeShard(*Number, Jobs, chooseRoot(Jobs), Call.Request, Call.Run);
+  if (Error Problem = printResult(printShard(Part)))
+    return fail(std::move(Problem));
+
+  ExitStatus Status = ExitClean;
+  for (const UnitResult &Unit : Part.Units) {
+    auto Config = expectedToStdOptional(
+        loadConfiguration(Unit.File, Call.Request.Overrides));
+    if (!Unit.Errors.empty() && !(Config && Config->Rules.excludes(Unit.File)))
+      Status = reportFailure(failureOf(Unit));
+  }
+  inform("shard " + ShardOption + " holds " + Twine(Part.Jobs.size()) + " of " +
+         counted(Jobs.size(), "compilation") +
+         "; 'launchlint merge' reports the findings");
+  return Status;
+}
+
 ExitStatus runLint(const Invocation &Call) {
+  bool IsShard = ShardOption.getNumOccurrences() != 0;
+  if (Error Problem = checkReviewOptions(IsShard))
+    return fail(std::move(Problem));
   Expected<std::vector<Job>> Jobs = loadJobs(Call.Request);
   if (!Jobs)
     return fail(Jobs.takeError());
-  std::vector<UnitResult> Units = analyzeJobs(*Jobs, Call.Run);
-  std::vector<Finding> Findings = joinResults(Units, Call.Run).Findings;
-  if (Error Problem = confirmIfAsked(Call, *Jobs, Units, Findings))
-    return fail(std::move(Problem));
-  SourceFiles Before;
-  if (Error Problem =
-          PolicyFilter(Before, Call.Request.Overrides).apply(Findings))
-    return fail(std::move(Problem));
-  if (Error Problem = fixIfAsked(Call, *Jobs, Units, Findings))
-    return fail(std::move(Problem));
-
-  Report Outcome;
-  for (Finding &F : Findings)
-    Outcome.Items.push_back({&ruleFor(F.Id), std::move(F)});
-  SourceFiles After;
-  printText(Outcome, After, useColor(), outs());
-  outs().flush();
-  ExitStatus Status = Findings.empty() ? ExitClean : ExitFindings;
-  for (const UnitResult &Unit : Units)
-    for (const std::string &Why : Unit.Errors)
-      Status = fail(createStringError(displayPath(Unit.File) +
-                                      " was not analysed whole: " + Why));
-  return Status;
+  if (IsShard)
+    return runShard(Call, *Jobs);
+  std::string Root = chooseRoot(*Jobs);
+  return review(Call, {std::move(Root), std::move(*Jobs)});
 }
 
 } // namespace launchlint

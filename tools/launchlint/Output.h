@@ -7,9 +7,16 @@
 #ifndef LAUNCHLINT_TOOLS_LAUNCHLINT_OUTPUT_H
 #define LAUNCHLINT_TOOLS_LAUNCHLINT_OUTPUT_H
 
+#include "Commands.h"
+#include "llvm/Support/Error.h"
 #include <cstdint>
 
 namespace launchlint {
+
+struct AnalysisStats;
+struct Failure;
+struct Report;
+class SourceFiles;
 
 enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
 
@@ -17,6 +24,22 @@ enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
 Format outputFormat();
 /// Whether text on standard output is coloured.
 bool useColor();
+
+/// Finds a bad --report or --output before any time is spent.
+llvm::Error checkOutputOptions();
+/// Whether results go to standard output, and that is a terminal.
+bool printsToTerminal();
+/// Writes to --output, or else to standard output.
+llvm::Error printResult(llvm::StringRef Text);
+/// Prints the report in each format that was asked for.
+llvm::Error printReports(const Report &Outcome, SourceFiles &Files);
+void printStatsIfAsked(const AnalysisStats &Stats);
+/// Unit must have errors.
+Failure failureOf(const UnitResult &Unit);
+/// Says why a file, or with no file the run, was not analysed whole.
+ExitStatus reportFailure(const Failure &Problem);
+/// Prints "launchlint: ..." to standard error.
+void inform(const llvm::Twine &Message);
 
 } // namespace launchlint
 

@@ -1,0 +1,89 @@
+//===- Novelty.cpp - Tells new findings from old ones ---------------------===//
+//
+// An entry that this run could not have confirmed is neither stale nor free to
+// match a finding in another file.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Review/Novelty.h"
+#include "Finding/Policy.h"
+#include "Report/Paths.h"
+
+using namespace llvm;
+
+namespace launchlint {
+
+std::vector<Identity> identifyAll(ArrayRef<Finding> Findings,
+                                  SourceFiles &Files, StringRef Root) {
+  Identifier Names(Files);
+  std::vector<Identity> Result;
+  for (const Finding &F : Findings)
+    Result.push_back(Names.identify(checkInfo(F.Id).Name, F.Subject, F.Where,
+                                    relativeTo(Root, F.Where.File)));
+  return Result;
+}
+
+std::vector<Identity> identifyAtBase(std::vector<Finding> Findings,
+                                     const Change &Changed,
+                                     ArrayRef<SettingOverride> Overrides,
+                                     StringRef Root) {
+  SourceFiles Files([&](StringRef Path) {
+    auto Found = Changed.Base.find(Path.str());
+    return Found == Changed.Base.end() ? readFile(Path) : Found->second;
+  });
+  // The change may be the one that mends the settings.
+  consumeError(PolicyFilter(Files, Overrides, Changed.Base).apply(Findings));
+
+  StringMap<StringRef> NewNames;
+  for (const auto &[New, Old] : Changed.OldNames)
+    NewNames[Old] = New;
+  for (Finding &F : Findings)
+    if (StringRef New = NewNames.lookup(F.Where.File); !New.empty())
+      F.Where.File = New;
+  // One finding may have been reached under both of its file's names.
+  sortAndDeduplicate(Findings);
+  return identifyAll(Findings, Files, Root);
+}
+
+std::vector<Identity> keepNew(std::vector<Finding> &Findings,
+                              const KnownFindings &Known, SourceFiles &Files,
+                              Report &Outcome) {
+  if (Known.AtBase.empty() && Known.Baseline.empty())
+    return {};
+  std::vector<Identity> Now = identifyAll(Findings, Files, Outcome.Root);
+  auto AtBase =
+      matchIdentities(Known.AtBase, Now, [](const Identity &) { return true; });
+
+  std::vector<Identity> Unused = Known.Baseline;
+  std::vector<Identity> Live;
+  std::vector<Finding> New;
+  for (bool WasAtBase : {true, false}) {
+    std::vector<size_t> Positions;
+    std::vector<Identity> Group;
+    for (size_t I = 0; I < Now.size(); ++I)
+      if (AtBase[I].has_value() == WasAtBase) {
+        Positions.push_back(I);
+        Group.push_back(Now[I]);
+      }
+    std::vector<bool> Used(Unused.size());
+    for (const auto &[I, Entry] :
+         zip(Positions, matchIdentities(Unused, Group, Known.IsInSight))) {
+      if (Entry)
+        Used[*Entry] = true;
+      if (WasAtBase)
+        ++Outcome.Preexisting;
+      else if (Entry)
+        ++Outcome.InBaseline;
+      else
+        New.push_back(std::move(Findings[I]));
+    }
+    for (auto &&[IsUsed, Entry] : zip(Used, std::exchange(Unused, {})))
+      (IsUsed ? Live : Unused).push_back(std::move(Entry));
+  }
+  for (Identity &Entry : Unused)
+    (Known.IsInSight(Entry) ? Outcome.Stale : Live).push_back(std::move(Entry));
+  Findings = std::move(New);
+  return Live;
+}
+
+} // namespace launchlint

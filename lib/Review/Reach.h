@@ -1,0 +1,58 @@
+//===- Reach.h - What a file may touch, judged without parsing ------------===//
+//
+// With a cold cache nothing is known about a project's files. Their tokens
+// still show which headers they may read and which functions they may call or
+// define. Every answer errs towards too many files, which costs only a parse.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_REVIEW_REACH_H
+#define LAUNCHLINT_REVIEW_REACH_H
+
+#include "Project/Includes.h"
+#include "Project/Job.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/StringMap.h"
+#include <set>
+#include <string>
+#include <vector>
+
+namespace launchlint {
+
+/// Each answer has one bit a job.
+class Reach {
+public:
+  explicit Reach(llvm::ArrayRef<Job> Jobs);
+
+  bool isRead(llvm::StringRef File) const { return Readers.contains(File); }
+  /// The jobs that read one of the files, or are governed by it as settings.
+  llvm::BitVector dependents(const std::set<std::string> &Files);
+  /// Name is a function's, without qualifiers.
+  llvm::BitVector mayCall(llvm::StringRef Name);
+  llvm::BitVector mayDefine(llvm::StringRef Name);
+
+private:
+  /// For each word, the readers of each file that has it.
+  using WordIndex = llvm::StringMap<std::vector<const llvm::BitVector *>>;
+
+  void indexWords();
+  void indexFile(llvm::StringRef File, const llvm::BitVector &Jobs);
+  llvm::BitVector lookUp(const WordIndex &Index, llvm::StringRef Word) const;
+  llvm::BitVector mayPaste(llvm::StringRef Name, unsigned Pieces) const;
+  llvm::BitVector mayName(const WordIndex &Index, llvm::StringRef Name);
+
+  size_t NumJobs;
+  IncludeScanner Scanner;
+  llvm::StringMap<llvm::BitVector> Readers;
+  bool IsIndexed = false;
+  /// Leaves out plain declarations, which a shared header has of everything.
+  WordIndex Mentions;
+  WordIndex OutsideBodies;
+  /// The jobs that use the ## operator, and those that include a macro.
+  llvm::BitVector Pasting;
+  llvm::BitVector ComputingIncludes;
+};
+
+} // namespace launchlint
+
+#endif // LAUNCHLINT_REVIEW_REACH_H

@@ -1,0 +1,136 @@
+import json
+
+from sandbox import (FILL, HOST_ALLOCATION, LAYERS, SMALL_LIMIT, Sandbox, host_bug, large_kernel,
+                     main)
+
+DIFF = "--diff=main"
+STEP = '#include "args.h"\n__global__ void step(Args a) {}\n'
+ARGS = "#pragma once\nstruct Args {\n  char bytes[64];\n};\n"
+# A run that parses this file fails.
+TRIPWIRE = '#include "api.h"\n#error parsed\n'
+
+
+class Diff(Sandbox):
+    def test_header_tips_an_untouched_kernel(self):
+        self.branch({".launchlint.yaml": SMALL_LIMIT, "include/args.h": ARGS, "include/api.h": "",
+                     "step.cu": STEP + large_kernel("old"), "unrelated.cu": TRIPWIRE})
+        self.assertIn("can affect 0 of 2", self.expect([], DIFF).stderr)
+        self.edit("include/args.h", "};", "  int more;\n};")
+        result = self.expect(["step.cu:2 param-size"], DIFF)
+        self.assertIn("can affect 1 of 2", result.stderr)
+        self.assertIn("1 older than the change", result.stderr)
+        self.expect(["step.cu:2 param-size", "step.cu:4 param-size"], "--changed=include/args.h")
+
+        # What main does after the branch is not the branch's change.
+        self.commit()
+        self.git("switch", "-q", "main")
+        self.commit({"step.cu": STEP})
+        self.git("switch", "-q", "topic")
+        self.expect(["step.cu:2 param-size"], DIFF)
+
+    def test_allocation_in_another_file(self):
+        self.branch({**LAYERS, "src/other.cu": TRIPWIRE})
+        self.edit(*HOST_ALLOCATION)
+        result = self.expect(["src/main.cpp:4 host-pointer"], DIFF, f"--cache-dir={self.home}/cold")
+        self.assertIn("can affect 4 of 5", result.stderr)
+        self.expect(["src/main.cpp:4 host-pointer"], "--changed=src/alloc.cu")
+
+    def test_kernel_begins_to_read(self):
+        self.write(LAYERS)
+        self.edit(*HOST_ALLOCATION)
+        self.branch({"src/ops.cu": LAYERS["src/ops.cu"].replace("p[threadIdx.x] = 1;", "")})
+        self.expect([])
+        self.write({"src/ops.cu": LAYERS["src/ops.cu"]})
+        self.expect(["src/main.cpp:4 host-pointer"], DIFF)
+        self.commit()
+        self.write({"src/solver.cpp": "// A comment.\n" + LAYERS["src/solver.cpp"]})
+        self.expect([], "--diff=HEAD")
+
+    def test_names_made_by_macros(self):
+        self.branch({**LAYERS, "src/solver.cpp": '#include "api.h"\n#define CAT(a, b) a##b\n'
+                     "void CAT(sol, ve)(float *p) { CAT(la, unch)(p); }\n"})
+        self.edit(*HOST_ALLOCATION)
+        self.expect(["src/main.cpp:4 host-pointer"], DIFF)
+
+    def test_include_named_by_a_macro(self):
+        self.branch({".launchlint.yaml": SMALL_LIMIT, "include/args.h": ARGS,
+                     "step.cu": STEP.replace('#include "args.h"', '#define H "args.h"\n#include H')})
+        self.edit("include/args.h", "64", "65")
+        self.expect(["step.cu:3 param-size"], DIFF)
+
+    def test_renames(self):
+        self.branch({".launchlint.yaml": SMALL_LIMIT, "include/args.h": ARGS + large_kernel("shared"),
+                     "src/local.h": "// Nothing.\n",
+                     "src/a.cu": '#include "local.h"\n' + STEP + large_kernel("old")})
+        self.git("mv", "include", "headers")
+        self.git("mv", "src/a.cu", "b c.cu")
+        self.edit("b c.cu", "local.h", "src/local.h")
+        self.configure(include="headers")
+        self.assertIn("2 older than the change", self.expect([], DIFF).stderr)
+        self.edit("headers/args.h", "64", "65")
+        self.expect(["b c.cu:3 param-size"], DIFF)
+
+    def test_code_moves_out_of_a_deleted_file(self):
+        self.branch({".launchlint.yaml": SMALL_LIMIT, "a.cu": large_kernel("old"), "b.cu": "\n"})
+        (self.root / "a.cu").unlink()
+        self.commit({"b.cu": large_kernel("added") + large_kernel("old")})
+        self.expect(["b.cu:2 param-size"], DIFF)
+
+    def test_copy_above_the_old_line(self):
+        self.branch({"a.cu": FILL + host_bug("old")})
+        self.edit("a.cu", "  fill<<<", "  fill<<<1, 32>>>(local);\n  local[0] = 0;\n  fill<<<")
+        self.edit("a.cu", "  float local[32];\n", "  float local[32];\n  local[1] = 0;\n")
+        self.expect(["a.cu:5 host-pointer"], DIFF)
+
+    def test_new_files(self):
+        self.branch({".launchlint.yaml": SMALL_LIMIT, "a.cu": large_kernel("old")})
+        self.write({"new.cu": large_kernel("added")})
+        self.expect(["new.cu:2 param-size"], DIFF)
+        self.commit()
+        self.expect(["new.cu:2 param-size"], DIFF)
+
+    def test_deleted_header_is_not_clean(self):
+        self.branch({"include/args.h": ARGS, "step.cu": STEP})
+        self.git("rm", "-q", "include/args.h")
+        self.refuse("'args.h' file not found", DIFF)
+
+    def test_settings_and_comments_are_changes(self):
+        self.branch({"a.cu": "struct A { char b[5000]; };\n__global__ void k(A a) {} // NOLINT(*-struct)\n"})
+        self.write({".launchlint.yaml": "arch: sm_60\n"})
+        self.expect(["a.cu:2 param-size"], DIFF)
+        self.write({".launchlint.yaml": "work-budget: 1000\n"})
+        self.edit("a.cu", "// NOLINT(*-struct)", "")
+        self.expect(["a.cu:2 large-struct"], DIFF)
+
+    def test_submodule(self):
+        self.commit({"args.h": ARGS})
+        library, self.root = self.root, self.home / "user"
+        self.root.mkdir()
+        self.git("init", "-q", "-b", "main")
+        self.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library, "include")
+        self.branch({".gitignore": "/build/\n", ".launchlint.yaml": SMALL_LIMIT, "step.cu": STEP})
+        self.edit("include/args.h", "64", "65")
+        self.git("-C", "include", "commit", "-qam", "Grow")
+        self.commit()
+        found = json.loads(self.lint(DIFF, "--format=json", status=1).stdout)["findings"]
+        self.assertEqual([finding["file"] for finding in found], ["step.cu"])
+
+    def test_revisions_that_cannot_be_used(self):
+        self.write({"a.cu": FILL})
+        self.configure()
+        self.refuse("there is no commit yet", "--diff=HEAD")
+        self.branch({})
+        self.commit({"b.cu": ""})
+        self.refuse("unknown revision 'mian'; check its spelling", "--diff=mian")
+        self.refuse("needs a revision", "--diff=")
+        self.refuse("unknown revision '--all'", "--diff=--all")
+        self.clone("--depth=1")
+        self.refuse("git fetch --unshallow", "--diff=origin/main")
+        self.git("fetch", "-q", "--depth=1", "origin", "main:refs/remotes/origin/main")
+        self.refuse("did you mean 'origin/main'?", DIFF)
+        self.refuse("no commit in common; this clone is shallow", "--diff=origin/main")
+        self.git("fetch", "-q", "--unshallow")
+        self.expect([], "--diff=origin/main")
+
+
+main()
