@@ -82,7 +82,7 @@ class Server:
         self.process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
         self.process.stdin.flush()
 
-    def wait_for(self, wanted: Callable[[Json], bool]) -> Json:
+    def wait_for(self, wanted: Callable[[Json], object]) -> Json:
         while message := self.messages.get(timeout=PATIENCE_SECONDS):
             if wanted(message):
                 return message
@@ -103,9 +103,9 @@ class Server:
         """Opens or changes a document, without saving it, and returns its diagnostics."""
         text = path.read_text() if text is None else text
         self.counter += 1
-        document = {"uri": path.as_uri(), "version": self.counter}
+        document: Json = {"uri": path.as_uri(), "version": self.counter}
         if path in self.texts:
-            change = {"contentChanges": [{"text": text}], "wantDiagnostics": True}
+            change: Json = {"contentChanges": [{"text": text}], "wantDiagnostics": True}
             self.notify("textDocument/didChange", {"textDocument": document, **change})
         else:
             opened = {**document, "languageId": "cuda", "text": text}

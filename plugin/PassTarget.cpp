@@ -125,8 +125,9 @@ static ToolkitVersion toolkitOf(Preprocessor &PP) {
 
 Target targetOfBuild(std::vector<Arch> Archs, const Settings &Options,
                      Preprocessor &PP) {
-  Target GPU{Options.Archs.empty() ? std::move(Archs) : Options.Archs,
-             toolkitOf(PP)};
+  Target GPU{std::move(Archs), toolkitOf(PP)};
+  if (!Options.Archs.empty())
+    GPU.Archs = Options.Archs;
   GPU.Assumed = GPU.Archs.empty();
   if (GPU.Assumed)
     GPU.Archs = {GPU.Toolkit.defaultArch()};
