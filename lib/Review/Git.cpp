@@ -7,11 +7,11 @@
 #include "Review/Git.h"
 #include "Config/Text.h"
 #include "Report/Paths.h"
+#include "Review/Root.h"
 #include "Review/Storage.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include <array>
 #include <unistd.h>
@@ -19,13 +19,6 @@
 using namespace llvm;
 
 namespace launchlint {
-
-std::string repositoryOf(StringRef Path) {
-  for (; !Path.empty(); Path = sys::path::parent_path(Path))
-    if (sys::fs::exists(Path + "/.git"))
-      return Path.str();
-  return "";
-}
 
 /// Standard output; or else standard error as the error.
 static Expected<std::string>
@@ -138,10 +131,13 @@ static Error addUntracked(StringRef Top, Change &Result) {
     return Listing.takeError();
   for (StringRef Name : split(*Listing, '\0')) {
     std::string Path = absoluteFrom(Top, Name);
-    // It may be generated, and needed at the base too, so it is not hidden.
-    if (!Name.empty() && !Name.contains("CMakeFiles/") &&
-        Result.Files.insert(Path).second)
-      Result.Added.insert(Path);
+    if (Name.empty() || Name.contains("CMakeFiles/") ||
+        !Result.Files.insert(Path).second)
+      continue;
+    Result.Added.insert(Path);
+    // A source is not hidden: it may be generated, and needed at the base too.
+    if (isSettingsFile(Path))
+      Result.Base[Path] = std::nullopt;
   }
   return Error::success();
 }

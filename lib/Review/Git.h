@@ -33,9 +33,6 @@ struct Change {
 llvm::Expected<Change> changeSince(llvm::StringRef Revision,
                                    llvm::StringRef Folder);
 
-/// The top of the repository that holds the path; empty if there is none.
-std::string repositoryOf(llvm::StringRef Path);
-
 } // namespace launchlint
 
 #endif // LAUNCHLINT_REVIEW_GIT_H

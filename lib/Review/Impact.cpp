@@ -19,12 +19,16 @@ namespace launchlint {
 
 static Error addUnlisted(std::vector<Job> &Jobs, std::optional<Reach> &Index,
                          const ImpactRequest &Asked) {
-  if (!Asked.Request.Files.empty())
+  // With a base the files come from git, and the user has not named them.
+  if (Asked.WantsBase && !Asked.Request.Files.empty())
     return Error::success();
   JobRequest Request = Asked.Request;
+  Request.Files.clear();
   for (const std::string &File : Asked.Changed.Files) {
-    if (kindOfFile(File) != FileKind::Cuda || Index->isRead(File) ||
-        canonicalPath("", File) != File || !sys::fs::exists(File))
+    bool IsCuda = kindOfFile(File) == FileKind::Cuda ||
+                  (!Asked.WantsBase && StringRef(File).ends_with(".cuh"));
+    if (!IsCuda || Index->isRead(File) || canonicalPath("", File) != File ||
+        !sys::fs::exists(File))
       continue;
     Expected<Configuration> Config = loadConfiguration(File, Request.Overrides);
     if (!Config)

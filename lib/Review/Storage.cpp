@@ -17,12 +17,12 @@ using namespace llvm;
 
 namespace launchlint {
 
-/// Blanks the comma that is left when a list's last line is deleted. Fails on
-/// nesting that would overflow the stack of LLVM's recursive parser.
+/// Mends the commas that go wrong when a list's last line is deleted, or two
+/// are merged. Fails on nesting that would overflow LLVM's recursive parser.
 static bool prepareJson(std::string &Text) {
   constexpr int MaxDepth = 32;
   int Depth = 0;
-  char *Comma = nullptr;
+  char *Last = nullptr;
   bool InString = false;
   for (size_t I = 0; I < Text.size() && Depth <= MaxDepth; ++I) {
     char C = Text[I];
@@ -32,12 +32,12 @@ static bool prepareJson(std::string &Text) {
     } else if (!isSpace(C)) {
       InString = C == '"';
       Depth += C == '[' || C == '{';
-      if (C == ']' || C == '}') {
-        --Depth;
-        if (Comma)
-          *Comma = ' ';
-      }
-      Comma = C == ',' ? &Text[I] : nullptr;
+      Depth -= C == ']' || C == '}';
+      if (Last && *Last == ',' && (C == ']' || C == '}'))
+        *Last = ' ';
+      else if (Last && *Last == '}' && C == '{' && Last + 1 != &Text[I])
+        Text[I - 1] = ',';
+      Last = &Text[I];
     }
   }
   return Depth <= MaxDepth;

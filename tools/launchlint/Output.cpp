@@ -185,6 +185,13 @@ Failure failureOf(const UnitResult &Unit) {
           {Unit.Errors.begin() + 1, Unit.Errors.end()}};
 }
 
+Failure failureOf(Error Problem) {
+  std::string Text = toString(std::move(Problem));
+  SmallVector<StringRef> Lines(split(StringRef(Text).rtrim(), '\n'));
+  Lines.resize(std::max<size_t>(Lines.size(), 1));
+  return {"", Lines.front().str(), {Lines.begin() + 1, Lines.end()}};
+}
+
 ExitStatus reportFailure(const Failure &Problem) {
   std::string Text = printable(Problem.Message);
   if (!Problem.File.empty())

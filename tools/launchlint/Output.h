@@ -36,6 +36,7 @@ llvm::Error printReports(const Report &Outcome, SourceFiles &Files);
 void printStatsIfAsked(const AnalysisStats &Stats);
 /// Unit must have errors.
 Failure failureOf(const UnitResult &Unit);
+Failure failureOf(llvm::Error Problem);
 /// Says why a file, or with no file the run, was not analysed whole.
 ExitStatus reportFailure(const Failure &Problem);
 /// Prints "launchlint: ..." to standard error.

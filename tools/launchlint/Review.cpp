@@ -13,6 +13,7 @@
 #include "Review/Baseline.h"
 #include "Review/Impact.h"
 #include "Review/Novelty.h"
+#include "Review/Root.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -76,27 +77,7 @@ Error checkReviewOptions(bool IsShard) {
 }
 
 std::string chooseRoot(ArrayRef<Job> Jobs) {
-  if (given(RootOption))
-    return resolvePath(RootOption);
-  auto HoldsAJob = [&](StringRef Folder) {
-    return !Folder.empty() && any_of(Jobs, [&](const Job &Work) {
-      return isWithin(Work.File, Folder);
-    });
-  };
-  std::string Here = resolvePath(".");
-  if (std::string Top = repositoryOf(Here);
-      !Top.empty() && (Jobs.empty() || HoldsAJob(Top)))
-    return Top;
-  if (Jobs.empty())
-    return Here;
-  StringRef Common = sys::path::parent_path(Jobs.front().File);
-  for (const Job &Work : Jobs)
-    while (!Common.empty() && !isWithin(Work.File, Common))
-      Common = sys::path::parent_path(Common);
-  for (StringRef Path : {Common, StringRef(Jobs.back().File)})
-    if (std::string Top = repositoryOf(Path); !Top.empty())
-      return Top;
-  return Here != "/" && HoldsAJob(Here) ? Here : Common.str();
+  return given(RootOption) ? resolvePath(RootOption) : findRoot(Jobs);
 }
 
 static bool isBuildFile(StringRef Path) {
@@ -205,7 +186,7 @@ private:
     for (const Finding &F : Findings)
       Unconfirmed.emplace(F.Where, F.Id, F.Subject);
     if (Error Problem = confirmIfAsked(Call, In.Jobs, In.Units, Findings))
-      return Problem;
+      Outcome.Failures.push_back(failureOf(std::move(Problem)));
     keepRequested(Findings, In.Jobs);
     erase_if(Findings, [&](const Finding &F) {
       if (!given(Diff))

@@ -108,6 +108,11 @@ class Baseline(Sandbox):
         self.expect([], WRITE)
         self.assertEqual(self.read(FILE), text)
 
+    def test_both_sides_of_a_conflict(self):
+        self.adopt({".launchlint.yaml": SMALL_LIMIT, "a.cu": large_kernel("x") + large_kernel("y")})
+        self.edit(FILE, "},\n", "}\n")
+        self.expect([], USE)
+
     def test_writing(self):
         self.adopt({".launchlint.yaml": SMALL_LIMIT, "a.cu": large_kernel("x")})
         self.refuse("--write-baseline makes one", "--baseline=missing.json")

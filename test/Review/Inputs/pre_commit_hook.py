@@ -51,7 +51,9 @@ class Hook(Sandbox):
         self.assertIn("found no compile_commands.json", self.try_commit(["src/step.cu:2 param-size"]))
         self.edit("include/args.h", "SIZE", "32")
         self.try_commit([])
-        self.write({"include/args.h": '#include "elsewhere.h"\n'})
+        self.write({"alone.cuh": large_kernel("k")})
+        self.try_commit(["alone.cuh:2 param-size"])
+        self.write({"alone.cuh": "", "include/args.h": '#include "elsewhere.h"\n'})
         self.assertIn("if the guess is to blame", self.try_commit([], status=1))
 
 
