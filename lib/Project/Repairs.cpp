@@ -77,7 +77,7 @@ void Repairs::consider(const Diagnostic &Error) {
   if (Error.getID() == diag::err_shared_var_init) {
     bool IsStatic = !Around.find("static", Around.Before).empty();
     for (size_t At : Around.find("__shared__", Around.Before))
-      Files[Path].push_back({At, IsStatic ? "          " : "static    "});
+      Files[Path].push_back({At, IsStatic ? "__device__" : "__llstatic"});
     return;
   }
   if (Error.getID() == diag::err_expected &&
@@ -110,6 +110,7 @@ void Repairs::apply(StringRef Path, std::string &Text) const {
 
 void Repairs::apply(CompilerInvocation &Invocation) {
   Invocation.getLangOpts().GPUAllowDeviceInit = true;
+  Invocation.getPreprocessorOpts().addMacroDef("__llstatic=static __device__");
   for (const BuiltinVariable &Variable : BuiltinVariables)
     Invocation.getPreprocessorOpts().addMacroDef((Variable.Macro + "=(" +
                                                   Variable.Name + ".operator " +

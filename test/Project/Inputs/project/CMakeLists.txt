@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.20)
+project(sample LANGUAGES CXX CUDA)
+add_executable(sample src/main.cpp src/ops.cu)
+target_include_directories(sample PRIVATE include)
+target_compile_definitions(sample PRIVATE TABLE_SIZE=512)
+target_compile_options(sample PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo -use_fast_math>)
+set_target_properties(sample PROPERTIES CUDA_ARCHITECTURES "80;90" CUDA_SEPARABLE_COMPILATION ON)

@@ -1,0 +1,7 @@
+#include "table.h"
+#include <vector>
+
+int main() {
+  std::vector<float> Out(1);
+  apply(Table(), Out.data());
+}

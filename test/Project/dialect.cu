@@ -1,0 +1,56 @@
+// Code that nvcc compiles and Clang alone does not. It is analysed whole, and
+// locations after each respelling are right.
+// RUN: %nvcc -std=c++17 -arch=sm_90 --extended-lambda -w -ptx %s -o %t.ptx
+// RUN: %launchlint --arch=sm_90 --checks=-*,large-struct --fail-on=never %s -- -std=c++17 -fopenmp \
+// RUN:   2>&1 | FileCheck %s --implicit-check-not=error --implicit-check-not=warning:
+// clang-format off
+
+#include <omp.h>
+
+#if __CUDACC_VER_MAJOR__ < 12
+#error "the toolkit's version is not defined"
+#endif
+
+struct Large { float Values[512]; };
+
+int onHost(int A, unsigned B, float F) {
+  typeof(A) Copy = omp_get_max_threads();
+  register int Old = 1;
+  int Narrowed[] = {B};
+  return min(Copy, Old) + max(A, B) + max(F, 1.0) + isfinite(F) + Narrowed[0];
+}
+
+__global__ void intrinsics(float *P, int *Flag) {
+  __stcs(P, __ldcs(P + 1));
+  __nv_atomic_fetch_add(Flag, 1, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
+#pragma unroll
+  { *P += __tanhf(*P); }
+}
+
+struct Counter {
+  __device__ Counter() : Count(0) {}
+  int Count;
+};
+
+template <class T> __global__ void constructed(int *P) {
+  __shared__ T First;
+  static __shared__ Counter Second;
+  auto Thread = threadIdx;
+  asm volatile("st.global.u32 [%1], %0;" ::"r"(First.Count) "l"(P) : "memory");
+  P[Thread.x] = Second.Count;
+}
+
+template <class T> struct Box {};
+template <class T> int operator<<(Box<T>, int);
+template <class T> struct Friendly { friend int operator<< <T>(Box<T>, int); };
+const char *Text = "k << <1, 1 >> > ()";
+
+void launch(int *P) {
+  constructed<Counter> << <1, sizeof(Box<Box<Box<int> > >) >> > (P);
+  constructed<Counter> < < <1, (64 >> 1) > > > (P);
+  constructed<Counter><<<1, 1>> >(P);
+  static_assert(sizeof("<< <") == 5);
+}
+
+// CHECK: dialect.cu:[[@LINE+1]]:{{[0-9]+}}: warning: {{.*}} [launchlint-large-struct]
+__global__ void last(Large Table, float *Out) { *Out = Table.Values[0]; }
