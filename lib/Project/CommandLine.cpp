@@ -9,29 +9,44 @@
 #include "Project/NvccOptions.h"
 #include "Project/Paths.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/CommandLine.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/StringSaver.h"
+#include <utility>
 
 using namespace llvm;
 
 namespace launchlint {
 
+// LLVM's tokenizer differs from a shell: it takes a backslash for an escape
+// between any quotes, and drops empty words.
 std::vector<std::string> splitWords(StringRef Text) {
-  std::string Joined;
-  for (size_t I = 0; I < Text.size(); ++I) {
-    StringRef Rest = Text.substr(I);
-    if (Rest.starts_with("\\\n") || Rest.starts_with("\\\r\n"))
-      I += Rest.find('\n');
-    else
-      Joined += Text[I];
+  std::vector<std::string> Words;
+  bool InWord = false;
+  char Quote = 0;
+  while (!Text.empty()) {
+    if (Quote != '\'' &&
+        (Text.consume_front("\\\n") || Text.consume_front("\\\r\n")))
+      continue;
+    char C = Text.front();
+    Text = Text.drop_front();
+    if (!Quote && (isSpace(C) || C == 0)) {
+      InWord = false;
+      continue;
+    }
+    if (!std::exchange(InWord, true))
+      Words.emplace_back();
+    if (C == '\\' && !Text.empty() &&
+        (!Quote || (Quote == '"' && StringRef("\"\\$`").contains(Text[0])))) {
+      Words.back() += Text.front();
+      Text = Text.drop_front();
+    } else if (Quote ? C == Quote : C == '"' || C == '\'') {
+      Quote = Quote ? '\0' : C;
+    } else {
+      Words.back() += C;
+    }
   }
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Joined, Saver, Words);
-  return {Words.begin(), Words.end()};
+  return Words;
 }
 
 static bool isNvccProgram(StringRef Path) {

@@ -40,12 +40,11 @@ static std::string prefixOf(StringRef File) {
 
 const std::string &installPrefix() {
   static const std::string Prefix = [] {
-    std::string Nearest = prefixOf(ownFile());
-    for (StringRef Above = Nearest; !Above.empty();
-         Above = sys::path::parent_path(Above))
-      if (sys::fs::is_directory(Above + "/share/launchlint"))
-        return Above.str();
-    return Nearest;
+    std::string Above = prefixOf(ownFile());
+    // The library that clangd loads lies in lib/launchlint/.
+    bool IsInLib = StringRef(Above).ends_with("/lib") &&
+                   !sys::fs::exists(Above + "/share/launchlint");
+    return IsInLib ? sys::path::parent_path(Above).str() : Above;
   }();
   return Prefix;
 }

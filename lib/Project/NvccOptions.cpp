@@ -212,9 +212,9 @@ static std::vector<std::string> splitList(StringRef Text) {
       Items.emplace_back();
       continue;
     }
-    if (Text.substr(I, 2) == "\\,")
-      ++I;
     Quoted ^= Text[I] == '"';
+    if (Text.substr(I, 2) == "\\," || Text.substr(I, 2) == "\\\"")
+      ++I;
     Items.back() += Text[I];
   }
   llvm::erase(Items, "");

@@ -19,6 +19,10 @@ using namespace llvm;
 
 namespace launchlint {
 
+static StringRef nameOfMacro(StringRef Definition) {
+  return Definition.take_until([](char C) { return C == '=' || C == '('; });
+}
+
 void Prelude::apply(clang::CompilerInvocation &Invocation,
                     ParserFiles &Files) const {
   constexpr StringLiteral Path = "/launchlint-prelude.pch";
@@ -28,13 +32,17 @@ void Prelude::apply(clang::CompilerInvocation &Invocation,
   Options.ImplicitPCHInclude = Path;
   Options.DisablePCHOrModuleValidation =
       clang::DisableValidationForModuleKind::PCH;
+  // Clang would define these again, and undo what the headers did to them.
+  erase_if(Options.Macros, [&](const auto &Macro) {
+    return Macros.contains(nameOfMacro(Macro.first));
+  });
 }
 
 /// The macro that a flag defines or undefines, or empty.
 static StringRef macroOf(StringRef Flag) {
   if (!Flag.consume_front("-D") && !Flag.consume_front("-U"))
     return {};
-  return Flag.take_until([](char C) { return C == '=' || C == '('; });
+  return nameOfMacro(Flag);
 }
 
 /// The project's own search path that a flag adds, or empty.
@@ -83,6 +91,8 @@ void Preludes::provide(Request Wanted) {
   Slot &Candidate = Entry->second;
   if (IsNew) {
     Candidate.Header.Headers = Wanted.Choice.Names;
+    for (StringRef Flag : Flags)
+      Candidate.Header.Macros.insert(macroOf(Flag));
     for (const std::string &Name : Wanted.Choice.Names)
       Candidate.Header.Source += "#include <" + Name + ">\n";
     if (!load(Key, Candidate))

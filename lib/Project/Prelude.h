@@ -29,6 +29,8 @@ struct Prelude {
   llvm::StringRef Bytes;
   /// The library headers in it, besides the runtime's.
   std::vector<std::string> Headers;
+  /// The macros of the command line that it was made with.
+  llvm::StringSet<> Macros;
   /// The text that it was made from.
   std::string Source;
 

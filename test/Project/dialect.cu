@@ -47,7 +47,7 @@ const char *Text = "k << <1, 1 >> > ()";
 
 void launch(int *P) {
   constructed<Counter> << <1, sizeof(Box<Box<Box<int> > >) >> > (P);
-  constructed<Counter> < < <1, (64 >> 1) > > > (P);
+  constructed<Counter> << <1, (64 >> 1) >> > (P);
   constructed<Counter><<<1, 1>> >(P);
   static_assert(sizeof("<< <") == 5);
 }

@@ -34,4 +34,4 @@ class Run:
         self.status, self.out, self.log = run.returncode, run.stdout, run.stderr
         self.parsed = sorted(re.findall(r"([^/\n]+): parsing with", self.log))
         self.found = re.findall(r"([^/\n]+:\d+):\d+: warning: .*\[launchlint-(.*)\]", self.out)
-        print("$", *args, "\n", self.out, self.log)
+        print("$", *args, "\n", self.out, self.log, flush=True)

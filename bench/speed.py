@@ -1,0 +1,162 @@
+#!/usr/bin/env python3
+"""Measures the command and the plugin beside Clang, as ratios within one run.
+
+command  a cold run, a rerun, and a run after one edit, beside clang++ -fsyntax-only
+plugin   the instructions and peak memory that the plugin adds to clang++ -fsyntax-only
+scaling  the cost of ten times the kernels, launches, fields, call depth or files
+
+Without -p, the first two use a generated project.
+"""
+
+import argparse
+import re
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from generate import Shape, generate
+from measure import (
+    Cost,
+    Entry,
+    count_instructions,
+    print_table,
+    read_database,
+    run,
+    run_all,
+    sample,
+    translate,
+    write_database,
+)
+
+SMALLEST = Shape(files=1, kernels=1, launches=1, fields=1, depth=1)
+SCALES = {
+    "kernels": [replace(SMALLEST, kernels=n, launches=n) for n in (400, 4000)],
+    "launches": [replace(SMALLEST, launches=n) for n in (400, 4000)],
+    "fields": [replace(SMALLEST, fields=n) for n in (400, 4000)],
+    "call depth": [replace(SMALLEST, depth=n) for n in (400, 4000)],
+    "files": [replace(SMALLEST, files=n) for n in (20, 200)],
+}
+
+
+class Bench:
+    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
+        self.options = options
+        self.scratch = scratch
+        self.launchlint = str(options.build.resolve() / "bin/launchlint")
+
+    def lint(self, database: Path, *more: str) -> Cost:
+        cache = f"--cache-dir={self.scratch / 'cache'}"
+        return run([self.launchlint, "-p", str(database), f"-j{self.options.j}", cache, *more])
+
+    def cuda_files(self) -> tuple[Path, list[Entry]]:
+        """A database of the chosen CUDA files, and its translation."""
+        database = self.options.p or self.scratch / "project"
+        if not self.options.p:
+            generate(database, Shape())
+        clang = {
+            entry["file"]: entry
+            for entry in translate(self.launchlint, database)
+            if "--cuda-host-only" in entry["arguments"]
+            and re.search(self.options.only, entry["file"])
+        }
+        files = sample(list(clang), self.options.sample)
+        if not files:
+            sys.exit("no CUDA file was chosen")
+        original = {entry["file"]: entry for entry in read_database(database)}
+        write_database(self.scratch / "chosen", [original[file] for file in files])
+        return self.scratch / "chosen", [clang[file] for file in files]
+
+    def command(self) -> None:
+        database, entries = self.cuda_files()
+        jobs = self.options.j
+        clang = run_all([(entry["arguments"], entry["directory"]) for entry in entries], jobs)
+        cold = self.lint(database)
+        rows = [("clang++ -fsyntax-only", clang), ("launchlint, cold", cold)]
+        rows.append(("launchlint, nothing changed", self.lint(database)))
+        if not self.options.p:
+            with open(entries[0]["file"], "a") as file:
+                file.write("// An edit.\n")
+            edited = self.lint(database, "--verbose")
+            rows.append((f"launchlint, {edited.errors.count('parsing with')} edited", edited))
+        if self.options.compare:
+            plain = self.lint(database, "--no-cache", "--no-short-cuts")
+            rows.append(("launchlint --no-short-cuts", plain))
+            if (plain.output, plain.status) != (cold.output, cold.status):
+                sys.exit("the findings differ without the short cuts")
+        if self.options.tidy:
+            write_database(self.scratch / "clang", entries)
+            tidy = [self.options.tidy, "-p", "clang", "--checks=-*,clang-analyzer-*"]
+            commands = [([*tidy, entry["file"]], str(self.scratch)) for entry in entries]
+            rows.append(("clang-tidy, clang-analyzer-*", run_all(commands, jobs)))
+
+        print(f"{len(entries)} files, -j{jobs}; Clang rejects {clang.status}")
+        print(cold.errors.splitlines()[-1])
+        print_table(
+            ["run", "CPU s", "of Clang's", "of cold", "wall s", "of Clang's"],
+            *(
+                [name, f"{cost.cpu:.2f}", f"{cost.cpu / clang.cpu:.3f}"]
+                + [f"{cost.cpu / cold.cpu:.3f}", f"{cost.wall:.2f}"]
+                + [f"{cost.wall / clang.wall:.3f}"]
+                for name, cost in rows
+            ),
+        )
+
+    def plugin(self) -> None:
+        load = f"-fplugin={self.options.build.resolve() / 'lib/launchlint.so'}"
+        rows = []
+        for entry in self.cuda_files()[1]:
+            # Warnings cost the same with and without, but the plugin's must be printed.
+            plain = [word for word in entry["arguments"] if word != "-Wno-everything"]
+            commands = (plain, [*plain, load])
+            memory = [run(command, entry["directory"]).megabytes for command in commands]
+            work = [count_instructions(command, entry["directory"]) for command in commands]
+            rows.append(
+                [Path(entry["file"]).name, f"{work[0] / 1e9:.2f}", f"{work[1] / work[0] - 1:+.1%}"]
+                + [f"{memory[0]:.0f}", f"{memory[1] / memory[0] - 1:+.1%}"]
+            )
+        print_table(["file", "billion instructions", "plugin", "peak MB", "plugin"], *rows)
+
+    def cost_of(self, shape: Shape) -> Cost:
+        """The least of three runs, each with the precompiled header and nothing else cached."""
+        costs = []
+        for _ in range(3):
+            folder = Path(tempfile.mkdtemp(dir=self.scratch))
+            generate(folder, shape, library_headers=0)
+            costs.append(self.lint(folder))
+            if costs[-1].status not in (0, 1):
+                sys.exit(costs[-1].errors)
+        return min(costs, key=lambda cost: cost.cpu)
+
+    def scaling(self) -> None:
+        rows = []
+        for name, shapes in SCALES.items():
+            if re.search(self.options.only, name):
+                small, large = map(self.cost_of, shapes)
+                rows.append(
+                    [name, f"{small.cpu:.2f}", f"{large.cpu:.2f}", f"{large.cpu / small.cpu:.1f}"]
+                    + [f"{large.megabytes / small.megabytes:.1f}"]
+                    + [f"{small.output.count(': warning: ')}, {large.output.count(': warning: ')}"]
+                )
+        print_table(["ten times the", "CPU s", "then", "time", "memory", "findings"], *rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("what", choices=["command", "plugin", "scaling"])
+    parser.add_argument("--build", type=Path, default=Path("build"), help="an optimised build")
+    parser.add_argument("-p", type=Path, help="a compile database, or its directory")
+    parser.add_argument("-j", type=int, default=2)
+    parser.add_argument("--sample", type=int, help="use this many of the CUDA files")
+    parser.add_argument("--only", default="", help="a pattern for the files, or the dimensions")
+    parser.add_argument("--compare", action="store_true", help="also run without the short cuts")
+    parser.add_argument("--tidy", metavar="CLANG_TIDY", help="also run its analyzer checks")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        getattr(Bench(options, Path(scratch)), options.what)()
+
+
+if __name__ == "__main__":
+    main()
