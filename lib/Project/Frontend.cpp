@@ -48,7 +48,8 @@ namespace {
 
 class ErrorCollector : public DiagnosticConsumer {
 public:
-  explicit ErrorCollector(Repairs &Wanted) : Wanted(Wanted) {}
+  ErrorCollector(ParseErrors &Errors, Repairs &Wanted)
+      : Errors(Errors), Wanted(Wanted) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
@@ -75,8 +76,6 @@ public:
     Errors.Messages.push_back(std::move(Text));
   }
 
-  ParseErrors Errors;
-
 private:
   static std::string messageOf(const Diagnostic &Info) {
     SmallString<256> Text;
@@ -84,6 +83,7 @@ private:
     return std::string(Text);
   }
 
+  ParseErrors &Errors;
   Repairs &Wanted;
 };
 
@@ -116,17 +116,17 @@ private:
 
 } // namespace
 
-ParseErrors runClang(ArrayRef<std::string> Flags, StringRef File,
-                     IntrusiveRefCntPtr<ParserFiles> Files,
-                     llvm::function_ref<void(CompilerInvocation &)> Adjust,
-                     std::unique_ptr<FrontendAction> Action) {
+void runClang(ArrayRef<std::string> Flags, StringRef File,
+              IntrusiveRefCntPtr<ParserFiles> Files,
+              llvm::function_ref<void(CompilerInvocation &)> Adjust,
+              std::unique_ptr<FrontendAction> Action, ParseErrors &Errors) {
   std::vector<std::string> Command{clangProgram(), "-resource-dir",
                                    clangResourceDirectory()};
   llvm::append_range(Command, Flags);
   Command.insert(Command.end(),
                  {"-fsyntax-only", "-Wno-everything", "-ferror-limit=0",
                   "-fno-spell-checking", "-fno-caret-diagnostics", File.str()});
-  ErrorCollector Collector(Files->repairs());
+  ErrorCollector Collector(Errors, Files->repairs());
   auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
                                                         std::move(Files));
   ActionRunner Runner(Adjust, std::move(Action));
@@ -135,9 +135,8 @@ ParseErrors runClang(ArrayRef<std::string> Flags, StringRef File,
       std::make_shared<PCHContainerOperations>());
   Invocation.setDiagnosticConsumer(&Collector);
   Invocation.run();
-  if (!Runner.hasRun() && !Collector.Errors.Count)
-    return {{"Clang rejects the flags; --verbose lists them"}, 1};
-  return std::move(Collector.Errors);
+  if (!Runner.hasRun() && !Errors.Count)
+    Errors = {{"Clang rejects the flags; --verbose lists them"}, 1};
 }
 
 std::string flagFor(Pass Which) {

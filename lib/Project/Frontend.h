@@ -33,12 +33,13 @@ struct ParseErrors {
   bool BeginsWithSyntaxError = false;
 };
 
-/// Flags are a job's ClangFlags, and the flag that chooses the pass.
-ParseErrors
-runClang(llvm::ArrayRef<std::string> Flags, llvm::StringRef File,
-         llvm::IntrusiveRefCntPtr<ParserFiles> Files,
-         llvm::function_ref<void(clang::CompilerInvocation &)> Adjust,
-         std::unique_ptr<clang::FrontendAction> Action);
+/// Flags are a job's ClangFlags, and the flag that chooses the pass. Errors is
+/// filled in as they occur, so the action can see them.
+void runClang(llvm::ArrayRef<std::string> Flags, llvm::StringRef File,
+              llvm::IntrusiveRefCntPtr<ParserFiles> Files,
+              llvm::function_ref<void(clang::CompilerInvocation &)> Adjust,
+              std::unique_ptr<clang::FrontendAction> Action,
+              ParseErrors &Errors);
 
 /// The flag that has Clang run this pass over CUDA code.
 std::string flagFor(Pass Which);

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Project/Parse.h"
+#include "Project/Installation.h"
 #include "Source/Locations.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/SourceManager.h"
@@ -29,9 +30,11 @@ struct Attempt {
   size_t RepairsBefore = Files.repairs().size();
   /// The precompiled library headers that the file has yet to include.
   llvm::StringSet<> Awaited;
+  ParseErrors Errors;
 
+  bool foundRepairs() const { return Files.repairs().size() != RepairsBefore; }
   bool willRetry() const {
-    return MayRetry && Files.repairs().size() != RepairsBefore;
+    return MayRetry && (foundRepairs() || (Errors.Count && Files.hasPosed()));
   }
 };
 
@@ -105,7 +108,7 @@ private:
 
 } // namespace
 
-static ParseErrors parse(Attempt &Try, const PassOptions &Options) {
+static void parse(Attempt &Try, const PassOptions &Options) {
   std::vector<std::string> Flags = Try.Work.ClangFlags;
   if (Try.Work.IsCuda)
     Flags.push_back(flagFor(Options.Which));
@@ -119,12 +122,12 @@ static ParseErrors parse(Attempt &Try, const PassOptions &Options) {
     if (Try.RepairsBefore)
       Repairs::apply(Invocation);
   };
-  ParseErrors Errors = runClang(Flags, Try.Work.File, &Try.Files, Adjust,
-                                std::make_unique<SummarizeAction>(Try));
+  ParseErrors &Errors = Try.Errors;
+  runClang(Flags, Try.Work.File, &Try.Files, Adjust,
+           std::make_unique<SummarizeAction>(Try), Errors);
   if (size_t More = Errors.Count - Errors.Messages.size())
     Errors.Messages.push_back("and " + std::to_string(More) +
                               (More == 1 ? " more error" : " more errors"));
-  return Errors;
 }
 
 PassResult runPass(const Job &Work, const PassOptions &Options,
@@ -140,12 +143,23 @@ PassResult runPass(const Job &Work, const PassOptions &Options,
     return Result;
   }
 
+  if (Work.IsCuda && (Work.IsNvcc || Work.OriginalCommand.empty())) {
+    std::vector<std::string> Libraries = Work.ToolkitIncludes;
+    Libraries.insert(Libraries.end(),
+                     {"/usr/include", clangResourceDirectory()});
+    Files->poseAsNvcc(std::move(Libraries));
+  }
   // One repair may bring the need for another to light.
   for (unsigned RetriesLeft = Work.IsCuda ? 3 : 0;; --RetriesLeft) {
     Attempt Try{Work, *Files, Result.Unit, RetriesLeft != 0};
-    ParseErrors Errors = parse(Try, Options);
-    if (Try.willRetry())
+    parse(Try, Options);
+    if (Try.willRetry()) {
+      // Code that is meant for nvcc alone may be more than Clang can parse.
+      if (!Try.foundRepairs())
+        Files->stopPosing();
       continue;
+    }
+    const ParseErrors &Errors = Try.Errors;
     bool Spoils = Options.Which == Pass::Host ||
                   (Errors.BeginsWithSyntaxError && Result.Unit.Errors.empty());
     llvm::append_range(Spoils ? Result.Unit.Errors : Result.Tolerated,

@@ -85,6 +85,29 @@ ErrorOr<vfs::Status> ParserFiles::status(const Twine &Path) {
   return Status;
 }
 
+std::optional<std::string> ParserFiles::respell(StringRef Path,
+                                                StringRef Text) {
+  std::optional<std::string> Result = joinChevrons(Text);
+  // Defining the macro itself would send libraries down paths that Clang cannot
+  // parse. Clang's own macro for CUDA has a name of the same length.
+  constexpr StringLiteral OfNvcc = "__NVCC__", OfClang = "__CUDA__";
+  bool Poses = NotPosingIn && Text.contains(OfNvcc) &&
+               !Text.contains(OfClang) && !Text.contains("__clang__") &&
+               none_of(*NotPosingIn, [&](StringRef Directory) {
+                 return isWithin(Path, Directory);
+               });
+  if (!Poses && !Changes.size())
+    return Result;
+  if (!Result)
+    Result = Text.str();
+  HasPosed |= Poses;
+  for (size_t At = 0; Poses && (At = Text.find(OfNvcc, At)) != StringRef::npos;
+       At += OfNvcc.size())
+    Result->replace(At, OfClang.size(), OfClang);
+  Changes.apply(canonicalPath("", Path), *Result);
+  return Result;
+}
+
 ErrorOr<std::unique_ptr<vfs::File>>
 ParserFiles::openFileForRead(const Twine &Path) {
   ErrorOr<vfs::Status> Status = status(Path);
@@ -113,13 +136,8 @@ ParserFiles::openFileForRead(const Twine &Path) {
   }
   Seen[Absolute] = {Absolute, Dependency::SystemFile,
                     xxh3_64bits(Bytes->getBuffer()), Stamp};
-  if (std::optional<std::string> Joined = joinChevrons(Bytes->getBuffer()))
-    Bytes = MemoryBuffer::getMemBufferCopy(*Joined, Absolute);
-  if (Changes.size()) {
-    std::string Text = Bytes->getBuffer().str();
-    Changes.apply(canonicalPath("", Absolute), Text);
-    Bytes = MemoryBuffer::getMemBufferCopy(Text, Absolute);
-  }
+  if (std::optional<std::string> Text = respell(Absolute, Bytes->getBuffer()))
+    Bytes = MemoryBuffer::getMemBufferCopy(*Text, Absolute);
   return std::make_unique<LoadedFile>(*Status, std::move(Bytes));
 }
 

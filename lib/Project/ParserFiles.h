@@ -22,6 +22,18 @@ public:
   /// Adds a file that exists only in memory. The bytes must outlive this.
   void addGenerated(llvm::StringRef Path, llvm::StringRef Bytes);
 
+  /// Has code that tests __NVCC__, and knows nothing of Clang, find it defined.
+  /// Files in LibraryDirectories are left alone.
+  void poseAsNvcc(std::vector<std::string> LibraryDirectories) {
+    NotPosingIn = std::move(LibraryDirectories);
+  }
+  void stopPosing() {
+    NotPosingIn.reset();
+    HasPosed = false;
+  }
+  /// Whether that has changed a file.
+  bool hasPosed() const { return HasPosed; }
+
   /// They apply to the files that are opened afterwards.
   Repairs &repairs() { return Changes; }
 
@@ -41,11 +53,15 @@ public:
 private:
   llvm::ErrorOr<llvm::vfs::Status> lookUp(const std::string &Name,
                                           const std::string &Absolute);
+  std::optional<std::string> respell(llvm::StringRef Path,
+                                     llvm::StringRef Text);
 
   const FileOverlay &Overlay;
   llvm::StringMap<llvm::StringRef> Generated;
   llvm::StringMap<Dependency> Seen;
   Repairs Changes;
+  std::optional<std::vector<std::string>> NotPosingIn;
+  bool HasPosed = false;
   bool UsedOverlay = false;
 };
 

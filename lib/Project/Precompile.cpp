@@ -114,9 +114,10 @@ Precompiled precompile(ArrayRef<std::string> Flags, StringRef Source) {
     Options.SkipFunctionBodies = true;
     Invocation.getLangOpts().PCHInstantiateTemplates = true;
   };
-  Result.Errors = runClang(Flags, PrecompiledSourcePath, Files, Adjust,
-                           std::make_unique<PrecompileAction>(Result.Names))
-                      .Messages;
+  ParseErrors Errors;
+  runClang(Flags, PrecompiledSourcePath, Files, Adjust,
+           std::make_unique<PrecompileAction>(Result.Names), Errors);
+  Result.Errors = std::move(Errors.Messages);
   Result.Files = Files->dependencies();
   auto Written = llvm::MemoryBuffer::getOpenFile(
       STDOUT_FILENO, "", /*FileSize=*/-1, /*RequiresNullTerminator=*/false);

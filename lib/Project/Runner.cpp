@@ -68,8 +68,8 @@ private:
   /// a file does not have each evict the other.
   std::string keyOf(const Job &Work, bool UsedOverlay) const {
     return Cache::keyOf("unit", Work.File, Work.Directory, Work.ClangFlags,
-                        Work.GPU, Work.Options, Options.TakeShortCuts,
-                        UsedOverlay);
+                        Work.IsNvcc, Work.GPU, Work.Options,
+                        Options.TakeShortCuts, UsedOverlay);
   }
 
   bool loadFromCache(size_t Index) {

@@ -130,9 +130,11 @@ Survey survey(const Job &Work, const FileOverlay &Overlay) {
                   "-DCUDA_VERSION=" + Version, "-DCUDART_VERSION=" + Version});
   }
   Survey Result;
+  ParseErrors Ignored;
   runClang(
       Flags, Work.File, llvm::makeIntrusiveRefCnt<ParserFiles>(Overlay),
-      [](CompilerInvocation &) {}, std::make_unique<SurveyAction>(Result));
+      [](CompilerInvocation &) {}, std::make_unique<SurveyAction>(Result),
+      Ignored);
   return Result;
 }
 

@@ -52,5 +52,7 @@ void launch(int *P) {
   static_assert(sizeof("<< <") == 5);
 }
 
+#ifdef __NVCC__
 // CHECK: dialect.cu:[[@LINE+1]]:{{[0-9]+}}: warning: {{.*}} [launchlint-large-struct]
 __global__ void last(Large Table, float *Out) { *Out = Table.Values[0]; }
+#endif
