@@ -5,39 +5,140 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks/Analysis.h"
+#include "Checks/PointerChecks.h"
+#include "Lowering/UnitLowering.h"
+#include "Memory/Analyzer.h"
+#include "Support/Archive.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "llvm/Support/TimeProfiler.h"
+#include <set>
 
 namespace launchlint {
+
+static bool wantsPointerAnalysis(const Settings &Options) {
+  constexpr Check Checks[] = {Check::HostPointer,    Check::DeviceSymbol,
+                              Check::InvalidPointer, Check::UnsafeObject,
+                              Check::LaunchArgs,     Check::LayoutMismatch};
+  return llvm::any_of(Checks, [&](Check Id) { return Options.isEnabled(Id); });
+}
 
 std::vector<Finding> lintUnit(const ParsedUnit &Unit) {
   std::vector<Finding> Findings;
   checkKernels(Unit, Findings, nullptr);
+  if (wantsPointerAnalysis(Unit.Options)) {
+    llvm::TimeTraceScope Trace("launchlint pointers");
+    UnitLowering Lowering(Unit, /*Linking=*/false);
+    Program Code({{"", &Lowering.summary(), &Unit.Options, &Lowering}});
+    std::optional<std::vector<OriginFix>> Fixes;
+    auto FindFix = [&](const Location &Origin) -> const OriginFix * {
+      if (!Fixes)
+        Fixes = collectOriginFixes(Unit);
+      auto Found = llvm::find_if(
+          *Fixes, [&](const OriginFix &F) { return F.Origin == Origin; });
+      return Found == Fixes->end() ? nullptr : &*Found;
+    };
+    checkHazards(analyzeMemory(Code, /*WantsReports=*/false).Hazards, FindFix,
+                 Findings);
+  }
   sortAndDeduplicate(Findings);
   return Findings;
+}
+
+static void listLinkedNames(const Summary &Facts, UnitResult &Result) {
+  std::set<std::string> Provides, Needs;
+  for (const Function &F : Facts.Functions)
+    if (F.is(Function::IsLinkable) && !Facts.Places[F.Place].InSystemHeader) {
+      // A constructor, destructor or operator goes by its class.
+      llvm::StringRef Name =
+          llvm::StringRef(F.Name).ltrim('~').split("::").first;
+      (F.is(Function::HasBody) ? Provides : Needs).insert(Name.str());
+    }
+  Result.Provides.assign(Provides.begin(), Provides.end());
+  Result.Needs.assign(Needs.begin(), Needs.end());
 }
 
 void summarizeUnit(const ParsedUnit &Unit, UnitResult &Result) {
   Result.Options = Unit.Options;
   Result.GPU = Unit.GPU;
   const clang::LangOptions &Language = Unit.Context.getLangOpts();
-  if (!Language.CUDA)
-    return;
-  checkKernels(Unit, Result.Findings, &Result.Kernels);
+  if (Language.CUDA)
+    checkKernels(Unit, Result.Findings, &Result.Kernels);
+
+  llvm::TimeTraceScope Trace("launchlint summary");
+  UnitLowering Lowering(Unit, /*Linking=*/true);
+  Lowering.completeAll();
+  const Summary &Facts = Lowering.summary();
+  (Language.CUDAIsDevice ? Result.DeviceSummary : Result.HostSummary) =
+      toBytes(Facts);
   if (Language.CUDAIsDevice)
     return;
+  listLinkedNames(Facts, Result);
+  if (!Language.CUDA)
+    return;
   Result.OriginFixes = collectOriginFixes(Unit);
-  Result.WantsDevicePass = Unit.Regions.affectsUserCode();
+  bool HasKernels =
+      llvm::any_of(Facts.Functions,
+                   [](const Function &F) {
+                     return F.is(Function::IsKernel) && F.is(Function::HasBody);
+                   }) ||
+      llvm::any_of(Unit.Functions, [](const clang::FunctionDecl *D) {
+        return D->hasAttr<clang::CUDAGlobalAttr>() && !D->isDependentContext();
+      });
+  Result.WantsDevicePass =
+      HasKernels && (Lowering.sawOtherPass() || Unit.Regions.affectsUserCode());
 }
 
 ProjectResult joinUnits(llvm::ArrayRef<UnitResult> Units) {
+  std::vector<const UnitResult *> Sorted;
+  for (const UnitResult &Unit : Units)
+    Sorted.push_back(&Unit);
+  llvm::sort(Sorted, [](const UnitResult *A, const UnitResult *B) {
+    return std::tie(A->File, A->HostSummary) <
+           std::tie(B->File, B->HostSummary);
+  });
+
   ProjectResult Result;
-  std::vector<const KernelFacts *> Facts;
-  for (const UnitResult &Unit : Units) {
-    llvm::append_range(Result.Findings, Unit.Findings);
-    Facts.push_back(&Unit.Kernels);
+  std::vector<const KernelFacts *> Kernels;
+  std::map<Location, const OriginFix *> Fixes;
+  std::deque<Summary> Summaries;
+  std::vector<Program::Unit> Linked;
+  for (const UnitResult *Unit : Sorted) {
+    llvm::append_range(Result.Findings, Unit->Findings);
+    Kernels.push_back(&Unit->Kernels);
+    // One file's obstacle outweighs another's remedy.
+    for (const OriginFix &Prepared : Unit->OriginFixes)
+      if (const OriginFix *&Known = Fixes[Prepared.Origin];
+          !Known || Known->Remedy)
+        Known = &Prepared;
+    auto Link = [&](const std::string &Bytes) {
+      std::optional<Summary> Facts = fromBytes<Summary>(Bytes);
+      if (Facts)
+        Linked.push_back({Unit->File,
+                          &Summaries.emplace_back(std::move(*Facts)),
+                          &Unit->Options});
+      return Facts.has_value();
+    };
+    if (Link(Unit->HostSummary) && Link(Unit->DeviceSummary)) {
+      Linked.back().IsCompanion = true;
+      Linked[Linked.size() - 2].DevicePass = Linked.size() - 1;
+    }
   }
-  joinKernelFacts(Facts, Result.Findings);
+  joinKernelFacts(Kernels, Result.Findings);
+
+  Program Code(std::move(Linked));
+  MemoryFacts Facts = analyzeMemory(Code, /*WantsReports=*/true);
+  checkHazards(
+      Facts.Hazards,
+      [&](const Location &Origin) {
+        auto Found = Fixes.find(Origin);
+        return Found == Fixes.end() ? nullptr : Found->second;
+      },
+      Result.Findings);
+  compareLayouts(Code, Result.Findings);
   sortAndDeduplicate(Result.Findings);
+  Result.Launches = std::move(Facts.Launches);
+  Result.Stats = std::move(Facts.Stats);
   return Result;
 }
 

@@ -39,9 +39,13 @@ Location locate(SourceLocation Loc, const SourceManager &SM) {
 std::vector<Location> macroLocations(SourceLocation Loc,
                                      const SourceManager &SM) {
   std::vector<Location> Places;
-  for (; Loc.isMacroID(); Loc = SM.getImmediateExpansionRange(Loc).getBegin())
+  while (Loc.isMacroID()) {
     if (Location Place = locate(SM.getSpellingLoc(Loc), SM); Place.isValid())
       Places.push_back(std::move(Place));
+    Loc = SM.getImmediateExpansionRange(Loc).getBegin();
+  }
+  if (!Places.empty())
+    Places.push_back(locate(Loc, SM));
   return Places;
 }
 

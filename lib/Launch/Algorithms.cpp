@@ -1,0 +1,271 @@
+//===- Algorithms.cpp - Thrust's and CUB's algorithms as launches ---------===//
+//
+// Both libraries name their parameters by role: a type called ...Iterator, or
+// a name that starts with d_, marks memory that the algorithm walks.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Launch/Algorithms.h"
+#include "Launch/Library.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/RecordLayout.h"
+
+using namespace clang;
+
+namespace launchlint {
+namespace {
+
+/// Ordered so that the greater of two is the system of both together.
+enum class System : uint8_t { Any, Device, HostOrUnknown };
+
+constexpr unsigned MaxNesting = 24;
+
+} // namespace
+
+static const CXXRecordDecl *classOf(QualType Type) {
+  return usableDefinition(Type.getNonReferenceType()->getAsCXXRecordDecl());
+}
+
+SmallVector<const CXXMethodDecl *> callOperators(const CXXRecordDecl &Class) {
+  SmallVector<const CXXMethodDecl *> Found;
+  for (const NamedDecl *D :
+       Class.lookup(Class.getASTContext().DeclarationNames.getCXXOperatorName(
+           OO_Call))) {
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(D))
+      Found.push_back(Method);
+    else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D))
+      for (const FunctionDecl *Instance : Template->specializations())
+        Found.push_back(cast<CXXMethodDecl>(Instance));
+  }
+  if (Found.empty() && Class.getNumBases() == 1 && !Class.getNumVBases() &&
+      !Class.isDynamicClass())
+    if (const CXXRecordDecl *Base = classOf(Class.bases_begin()->getType()))
+      return callOperators(*Base);
+  return Found;
+}
+
+static bool isFunctor(QualType Type) {
+  const CXXRecordDecl *Class = classOf(Type);
+  return Class && !callOperators(*Class).empty();
+}
+
+/// Whether the template's author gave parameter Index an iterator type.
+static bool isIteratorParameter(const FunctionDecl &F, unsigned Index) {
+  const FunctionTemplateDecl *Template = F.getPrimaryTemplate();
+  if (!Template || Index >= Template->getTemplatedDecl()->getNumParams())
+    return false;
+  QualType Type = Template->getTemplatedDecl()
+                      ->getParamDecl(Index)
+                      ->getType()
+                      .getNonReferenceType();
+  const auto *Parameter = dyn_cast<TemplateTypeParmType>(Type.getTypePtr());
+  StringRef Name = Parameter && Parameter->getIdentifier()
+                       ? Parameter->getIdentifier()->getName()
+                       : "";
+  return Name.contains("Iterator") || Name.ends_with("It");
+}
+
+static bool isCubAlgorithm(const FunctionDecl &F) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  return Method && Method->isStatic() &&
+         identifierOf(*Method->getParent()).starts_with("Device") &&
+         libraryOf(F) == Library::Cub;
+}
+
+static bool isThrustAlgorithm(const FunctionDecl &F) {
+  if (!F.getPrimaryTemplate() || !F.getIdentifier() || F.getNumParams() < 2)
+    return false;
+  const DeclContext *Scope = F.getDeclContext();
+  while (Scope->isInlineNamespace())
+    Scope = Scope->getParent();
+  const auto *Namespace = dyn_cast<NamespaceDecl>(Scope);
+  StringRef Name = F.getName();
+  if (!Namespace || identifierOf(*Namespace) != "thrust" ||
+      Name.starts_with("make_") ||
+      llvm::is_contained({"advance", "distance", "next", "prev", "iter_swap"},
+                         Name))
+    return false;
+  return isIteratorParameter(F, 0) || isIteratorParameter(F, 1);
+}
+
+bool isAlgorithm(const FunctionDecl &F) {
+  return isThrustAlgorithm(F) || isCubAlgorithm(F);
+}
+
+static bool isCudaPolicy(const CXXRecordDecl *Class) {
+  return Class &&
+         (isInNamespace(*Class, "cuda_cub") ||
+          llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
+            return isCudaPolicy(classOf(Base.getType()));
+          }));
+}
+
+static bool generatesValues(const CXXRecordDecl &Class) {
+  return llvm::is_contained({"counting_iterator", "constant_iterator",
+                             "discard_iterator", "ConstantInputIterator",
+                             "CountingInputIterator"},
+                            identifierOf(Class));
+}
+
+static System systemOf(QualType Iterator, unsigned Depth = 0);
+
+static System systemOfArguments(ArrayRef<TemplateArgument> Arguments,
+                                unsigned Depth) {
+  System Result = System::Any;
+  for (const TemplateArgument &Argument : Arguments) {
+    if (Argument.getKind() == TemplateArgument::Pack)
+      Result =
+          std::max(Result, systemOfArguments(Argument.pack_elements(), Depth));
+    if (Argument.getKind() != TemplateArgument::Type)
+      continue;
+    const CXXRecordDecl *Class = Argument.getAsType()->getAsCXXRecordDecl();
+    StringRef Name = Class ? identifierOf(*Class) : "";
+    if (Name == "tag")
+      Result = std::max(Result, isInNamespace(*Class, "cuda_cub")
+                                    ? System::Device
+                                    : System::HostOrUnknown);
+    else if (Argument.getAsType()->isPointerType() ||
+             Name.contains_insensitive("iter") || Name == "tuple" ||
+             Name == "device_ptr")
+      Result = std::max(Result, systemOf(Argument.getAsType(), Depth + 1));
+  }
+  return Result;
+}
+
+static System systemOf(QualType Iterator, unsigned Depth) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Iterator->getAsCXXRecordDecl());
+  if (!Class || libraryOf(*Class) == Library::None || Depth > MaxNesting)
+    return System::HostOrUnknown;
+  if (Class->getName() == "device_ptr")
+    return System::Device;
+  return systemOfArguments(Class->getTemplateArgs().asArray(), Depth);
+}
+
+/// The element type of a pointer, or of a class that merely wraps one.
+static QualType contiguousElement(QualType Type) {
+  while (!Type->isPointerType()) {
+    const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+        Type->getAsCXXRecordDecl());
+    if (!Class ||
+        !llvm::is_contained({"device_ptr", "normal_iterator",
+                             "__normal_iterator", "__wrap_iter"},
+                            Class->getName()) ||
+        Class->getTemplateArgs()[0].getKind() != TemplateArgument::Type)
+      return {};
+    Type = Class->getTemplateArgs()[0].getAsType();
+    if (Class->getName() == "device_ptr")
+      return Type.getCanonicalType().getUnqualifiedType();
+  }
+  return Type->getPointeeType().getCanonicalType().getUnqualifiedType();
+}
+
+/// Thrust leaves a plain copy to cudaMemcpyAsync, and launches nothing.
+static bool isMemcpy(const CallExpr &Call, const FunctionDecl &F) {
+  if (!llvm::is_contained(
+          {"copy", "copy_n", "uninitialized_copy", "uninitialized_copy_n"},
+          F.getName()) ||
+      Call.getNumArgs() < 3)
+    return false;
+  QualType From =
+      contiguousElement(Call.getArg(Call.getNumArgs() - 3)->getType());
+  return !From.isNull() &&
+         From ==
+             contiguousElement(Call.getArg(Call.getNumArgs() - 1)->getType());
+}
+
+std::optional<Launch> findAlgorithmLaunch(const CallExpr &Call) {
+  const FunctionDecl &F = *Call.getDirectCallee();
+  bool IsCub = isCubAlgorithm(F);
+  if ((!IsCub && (!isThrustAlgorithm(F) || isMemcpy(Call, F))) ||
+      Call.getNumArgs() != F.getNumParams())
+    return std::nullopt;
+
+  Launch Found;
+  Found.Shape = Launch::Form::Algorithm;
+  System Iterators = System::Any;
+  for (unsigned I = 0; I != Call.getNumArgs(); ++I) {
+    StringRef Name = identifierOf(*F.getParamDecl(I));
+    QualType Type = Call.getArg(I)->getType();
+    bool IsIterator =
+        isIteratorParameter(F, I) || (IsCub && Name.starts_with("d_"));
+    if (IsIterator)
+      Iterators = std::max(Iterators, systemOf(Type));
+    if (IsCub && Name == "d_temp_storage")
+      Found.Storage = I;
+    else if (IsIterator ? !Name.contains("last") : isFunctor(Type))
+      Found.DeviceArguments.push_back(I);
+  }
+  if (IsCub)
+    return Found;
+  bool HasPolicy = !isIteratorParameter(F, 0);
+  bool OnDevice =
+      HasPolicy ? isCudaPolicy(
+                      classOf(Call.getArg(0)->IgnoreParenImpCasts()->getType()))
+                : Iterators != System::HostOrUnknown;
+  return OnDevice ? std::optional(Found) : std::nullopt;
+}
+
+Launch describeWrapperCall(const CallExpr &Call) {
+  Launch Found;
+  Found.Shape = Launch::Form::Algorithm;
+  for (unsigned I = 0; I != Call.getNumArgs(); ++I) {
+    QualType Type = Call.getArg(I)->getType();
+    // A string is the kernel's label.
+    bool IsData = Type->isObjectPointerType() &&
+                  !(Type->getPointeeType()->isCharType() &&
+                    Type->getPointeeType().isConstQualified());
+    if (IsData || isFunctor(Type))
+      Found.DeviceArguments.push_back(I);
+  }
+  return Found;
+}
+
+static void addDeviceUses(QualType Type, int64_t Offset, unsigned Depth,
+                          ASTContext &Context,
+                          SmallVectorImpl<DeviceUse> &Uses) {
+  if (const ConstantArrayType *Array = Context.getAsConstantArrayType(Type))
+    Type = Array->getElementType();
+  if (Type->isPointerType() && !Type->isFunctionPointerType())
+    Uses.push_back(
+        {Offset, nullptr, !Type->getPointeeType().isConstQualified()});
+  const CXXRecordDecl *Class =
+      Type->isReferenceType() ? nullptr : classOf(Type);
+  if (!Class || Depth > MaxNesting || generatesValues(*Class))
+    return;
+
+  SmallVector<const CXXMethodDecl *> Operators = callOperators(*Class);
+  bool IsUserClass =
+      libraryOf(*Class) == Library::None && !isInNamespace(*Class, "cuda");
+  if (IsUserClass || !Operators.empty()) {
+    for (const CXXMethodDecl *Operator : Operators)
+      if (Operators.size() == 1 || Operator->isReferenced())
+        Uses.push_back({Offset, Operator});
+    return;
+  }
+
+  const ASTRecordLayout &Layout = Context.getASTRecordLayout(Class);
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (const CXXRecordDecl *BaseClass = classOf(Base.getType());
+        BaseClass && !Base.isVirtual())
+      addDeviceUses(Base.getType(),
+                    Offset + Layout.getBaseClassOffset(BaseClass).getQuantity(),
+                    Depth + 1, Context, Uses);
+  for (const FieldDecl *Field : Class->fields())
+    addDeviceUses(Field->getType(),
+                  Offset + Context
+                               .toCharUnitsFromBits(static_cast<int64_t>(
+                                   Context.getFieldOffset(Field)))
+                               .getQuantity(),
+                  Depth + 1, Context, Uses);
+}
+
+SmallVector<DeviceUse> deviceUses(QualType Type, ASTContext &Context) {
+  SmallVector<DeviceUse> Uses;
+  addDeviceUses(Type, 0, 0, Context, Uses);
+  return Uses;
+}
+
+} // namespace launchlint

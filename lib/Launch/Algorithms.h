@@ -1,0 +1,48 @@
+//===- Algorithms.h - Thrust's and CUB's algorithms as launches -----------===//
+//
+// An algorithm runs on the device if its policy says so, or else if its
+// iterators do. What the device does with an argument follows from the
+// argument's type.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_LAUNCH_ALGORITHMS_H
+#define LAUNCHLINT_LAUNCH_ALGORITHMS_H
+
+#include "Launch/Launch.h"
+#include "clang/AST/Type.h"
+
+namespace clang {
+class ASTContext;
+class CXXMethodDecl;
+class FunctionDecl;
+} // namespace clang
+
+namespace launchlint {
+
+/// Whether F is an algorithm, whose body is too large to follow.
+bool isAlgorithm(const clang::FunctionDecl &F);
+
+std::optional<Launch> findAlgorithmLaunch(const clang::CallExpr &Call);
+
+/// A call to a declared wrapper hands all pointers and functors to the device.
+Launch describeWrapperCall(const clang::CallExpr &Call);
+
+/// A pointer that is dereferenced, or a functor that is called, within a value.
+struct DeviceUse {
+  int64_t Offset = 0;
+  /// Null for a pointer.
+  const clang::CXXMethodDecl *Operator = nullptr;
+  bool MayWrite = false;
+};
+
+llvm::SmallVector<DeviceUse> deviceUses(clang::QualType Type,
+                                        clang::ASTContext &Context);
+
+/// The call operators of a class and its bases; for a template, its instances.
+llvm::SmallVector<const clang::CXXMethodDecl *>
+callOperators(const clang::CXXRecordDecl &Class);
+
+} // namespace launchlint
+
+#endif // LAUNCHLINT_LAUNCH_ALGORITHMS_H

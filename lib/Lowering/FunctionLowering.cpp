@@ -1,0 +1,215 @@
+//===- FunctionLowering.cpp - Turns one function into a summary's tree ----===//
+//
+// The frame of a function, and the nodes that all lowering builds on.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering/FunctionLowering.h"
+#include "Launch/Library.h"
+#include "Lowering/Types.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace launchlint {
+
+FunctionLowering::FunctionLowering(UnitLowering &Owner, Function &Target)
+    : Owner(Owner), Context(Owner.unit().Context), Target(Target) {
+  Target.Nodes.emplace_back();
+}
+
+/// Adds the variables that Root uses in any other way than reading their value.
+static void
+findVariablesInMemory(const Stmt *Root,
+                      llvm::SmallPtrSetImpl<const ValueDecl *> &Found) {
+  SmallVector<const Stmt *, 32> Pending = {Root};
+  while (!Pending.empty()) {
+    const Stmt *S = Pending.pop_back_val();
+    if (!S)
+      continue;
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
+    if (Cast && Cast->getCastKind() == CK_LValueToRValue &&
+        isa<DeclRefExpr>(Cast->getSubExpr()->IgnoreParens()))
+      continue;
+    if (const auto *Use = dyn_cast<DeclRefExpr>(S))
+      Found.insert(Use->getDecl());
+    else if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+      llvm::append_range(Pending, Lambda->capture_inits());
+    else
+      llvm::append_range(Pending, S->children());
+  }
+}
+
+void FunctionLowering::lowerFunction(const FunctionDecl &D) {
+  Current = &D;
+  const Stmt *Body = D.getBody();
+  if (!Body || D.isInvalidDecl() || D.isDependentContext()) {
+    Target.Body = node(Op::Abandon);
+    return;
+  }
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(&D);
+  findVariablesInMemory(Body, InMemory);
+  if (Constructor)
+    for (const CXXCtorInitializer *Init : Constructor->inits())
+      findVariablesInMemory(Init->getInit(), InMemory);
+
+  auto NextArgument = [&] { return node(Op::Slot, {}, Target.NumSlots++); };
+  if (Target.is(Function::IsMethod)) {
+    This = NextArgument();
+    if (const CXXRecordDecl *Class = llvm::cast<CXXMethodDecl>(D).getParent();
+        Class->isLambda())
+      Class->getCaptureFields(Captures, ThisCapture);
+  }
+  if (isAggregate(D.getReturnType()))
+    ResultAddress = NextArgument();
+  for (const ParmVarDecl *P : D.parameters()) {
+    if (P->getType()->isArithmeticType() || P->getType()->isEnumeralType())
+      Target.NumericArguments |=
+          Target.NumSlots < 64 ? uint64_t{1} << Target.NumSlots : 0;
+    Parameters.push_back(NextArgument());
+  }
+  Target.NumArguments = Target.NumSlots;
+
+  const ArchRegions &Regions = Owner.unit().Regions;
+  DependsOnPass = Context.getLangOpts().CUDA &&
+                  Regions.differsWithin(Body->getSourceRange());
+  Ids Steps;
+  // The other pass may have a different function of this name.
+  if (Context.getLangOpts().CUDA && !Target.is(Function::HostOnly) &&
+      Regions.encloses(D.getLocation()) && !Target.is(Function::DeviceOnly) &&
+      !Target.is(Function::IsKernel)) {
+    Steps.push_back(node(Op::OtherPass));
+    if (!Owner.isInSystemHeader(D))
+      Owner.noteOtherPass();
+  }
+  for (auto [P, Slot] : llvm::zip(D.parameters(), Parameters)) {
+    QualType Type = P->getType();
+    if (isAggregate(Type) || Type->isReferenceType()) {
+      Addresses[P] = Slot;
+    } else if (!InMemory.contains(P)) {
+      Values[P] = Slot;
+    } else {
+      int64_t Home = Target.NumSlots++;
+      Addresses[P] = node(Op::Slot, {}, Home);
+      Steps.push_back(store(at(node(Op::Variable, {}, Home, size(Type)),
+                               P->getLocation(), identifierOf(*P)),
+                            Slot, Type, P->getLocation()));
+    }
+  }
+  if (Constructor)
+    Steps.push_back(constructorPrologue(*Constructor));
+  Steps.push_back(statement(Body));
+  Steps.push_back(label({}));
+  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&D))
+    Steps.push_back(destructorEpilogue(*Destructor));
+  Target.Body = sequence(Steps);
+  llvm::sort(Target.Callees);
+  Target.Callees.erase(llvm::unique(Target.Callees), Target.Callees.end());
+}
+
+void FunctionLowering::lowerInitializer(const VarDecl &D) {
+  Target.Body = initialize(node(Op::Global, {}, Owner.global(D)), D.getType(),
+                           D.getInit());
+  Target.Callees.clear();
+}
+
+FunctionLowering::Id FunctionLowering::node(Op Code, ArrayRef<Id> Operands,
+                                            int64_t Imm, int64_t Size) {
+  Node &N = Target.Nodes.emplace_back();
+  N.Code = Code;
+  N.First = Operands.empty() ? 0 : Target.Operands.size();
+  N.Count = Operands.size();
+  N.Imm = Imm;
+  N.Size = Size;
+  llvm::append_range(Target.Operands, Operands);
+  return Target.Nodes.size() - 1;
+}
+
+FunctionLowering::Id FunctionLowering::at(Id N, SourceLocation Loc,
+                                          StringRef Text) {
+  Target.Nodes[N].Place = Owner.place(Loc);
+  if (!Text.empty())
+    Target.Nodes[N].Text = Owner.text(Text);
+  return N;
+}
+
+FunctionLowering::Id FunctionLowering::flagged(Id N, uint8_t Flags) {
+  Target.Nodes[N].Flags |= Flags;
+  return N;
+}
+
+FunctionLowering::Id FunctionLowering::sequence(ArrayRef<Id> Steps) {
+  Ids Kept;
+  bool HasLabel = false;
+  for (Id Step : Steps) {
+    const Node &N = Target.Nodes[Step];
+    HasLabel |= N.Code == Op::Label ||
+                (N.Code == Op::Sequence && (N.Flags & Node::HasLabel));
+    if (Step)
+      Kept.push_back(Step);
+  }
+  if (Kept.size() <= 1 && !HasLabel)
+    return Kept.empty() ? 0 : Kept.front();
+  return flagged(node(Op::Sequence, Kept), HasLabel ? Node::HasLabel : 0);
+}
+
+FunctionLowering::Id FunctionLowering::let(Id Value, Continuation Rest) {
+  Op Code = Target.Nodes[Value].Code;
+  if (Code == Op::Slot || Code == Op::Const || Code == Op::Global)
+    return Rest(Value);
+  int64_t Slot = Target.NumSlots++;
+  Id Binding = node(Op::Bind, {Value}, Slot);
+  return sequence({Binding, Rest(node(Op::Slot, {}, Slot))});
+}
+
+FunctionLowering::Id FunctionLowering::temporary(QualType Type,
+                                                 SourceLocation Loc,
+                                                 Continuation Fill) {
+  int64_t Slot = Target.NumSlots++;
+  Id Variable = at(node(Op::Variable, {}, Slot, size(Type)), Loc);
+  Id Address = node(Op::Slot, {}, Slot);
+  return sequence({Variable, Fill(Address), Address});
+}
+
+FunctionLowering::Id FunctionLowering::offset(Id Base, int64_t Bytes) {
+  return Bytes ? node(Op::Field, {Base}, Bytes) : Base;
+}
+
+FunctionLowering::Id FunctionLowering::field(Id Base, const FieldDecl &Field) {
+  std::optional<int64_t> Offset = offsetOf(Field);
+  if (!Offset)
+    return node(Op::Abandon);
+  return at(node(Op::Field, {Base}, *Offset, size(Field.getType())),
+            SourceLocation(), nameOf(Field));
+}
+
+FunctionLowering::Id FunctionLowering::load(Id Address, QualType Type,
+                                            SourceLocation Loc) {
+  bool IsPointer = Type->isPointerType() || Type->isReferenceType();
+  return flagged(at(node(Op::Load, {Address}, 0, size(Type)), Loc),
+                 IsPointer ? Node::IsPointer : 0);
+}
+
+FunctionLowering::Id FunctionLowering::store(Id Address, Id Value,
+                                             QualType Type,
+                                             SourceLocation Loc) {
+  return at(node(Op::Store, {Address, Value}, 0, size(Type)), Loc);
+}
+
+FunctionLowering::Id FunctionLowering::clobber(Id Address, QualType Type) {
+  return node(Op::Clobber, {Address}, 0, size(Type));
+}
+
+uint32_t FunctionLowering::mention(const FunctionDecl &D) {
+  uint32_t Index = Owner.function(D);
+  if (!D.getMostRecentDecl()->hasAttr<CUDAGlobalAttr>())
+    Target.Callees.push_back(Index);
+  return Index;
+}
+
+int64_t FunctionLowering::size(QualType Type) const {
+  return bytesOf(Type, Context);
+}
+
+} // namespace launchlint

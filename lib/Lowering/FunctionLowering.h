@@ -1,0 +1,220 @@
+//===- FunctionLowering.h - Turns one function into a summary's tree ------===//
+//
+// An expression becomes a node that yields its value, or its address if it is
+// an lvalue or has a class type. Destructor calls are written out wherever a
+// scope is left. A scalar variable that is only ever read lives in a slot; all
+// others live in memory. Whatever cannot be expressed becomes Unknown or
+// Abandon, never a guess.
+//
+// The methods are spread over the Lower*.cpp files by the kind of code they
+// take.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_LOWERING_FUNCTIONLOWERING_H
+#define LAUNCHLINT_LOWERING_FUNCTIONLOWERING_H
+
+#include "Launch/Launch.h"
+#include "Lowering/UnitLowering.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace launchlint {
+
+class FunctionLowering {
+public:
+  FunctionLowering(UnitLowering &Owner, Function &Target);
+
+  void lowerFunction(const clang::FunctionDecl &D);
+  /// Lowers the initializer of a constant global.
+  void lowerInitializer(const clang::VarDecl &D);
+
+private:
+  /// An index into the function's nodes. Zero does nothing.
+  using Id = uint32_t;
+  using Ids = llvm::SmallVector<Id, 8>;
+  using Continuation = llvm::function_ref<Id(Id)>;
+
+  // FunctionLowering.cpp: nodes.
+  Id node(Op Code, llvm::ArrayRef<Id> Operands = {}, int64_t Imm = 0,
+          int64_t Size = 0);
+  Id at(Id N, clang::SourceLocation Loc, llvm::StringRef Text = {});
+  Id flagged(Id N, uint8_t Flags);
+  Id constant(int64_t Number) { return node(Op::Const, {}, Number); }
+  Id unknown(llvm::ArrayRef<Id> Inputs = {}, uint8_t Kind = Traits::Opaque) {
+    return node(Op::Unknown, Inputs, Kind);
+  }
+  Id binary(Operator Kind, Id Left, Id Right) {
+    return node(Op::Binary, {Left, Right}, static_cast<int64_t>(Kind));
+  }
+  Id sequence(llvm::ArrayRef<Id> Steps);
+  /// Evaluates Value once, and gives Rest a node that may be used many times.
+  Id let(Id Value, Continuation Rest);
+  /// Makes a variable and yields its address after Fill has used it.
+  Id temporary(clang::QualType Type, clang::SourceLocation Loc,
+               Continuation Fill);
+  Id offset(Id Base, int64_t Bytes);
+  Id field(Id Base, const clang::FieldDecl &Field);
+  Id load(Id Address, clang::QualType Type, clang::SourceLocation Loc);
+  Id store(Id Address, Id Value, clang::QualType Type,
+           clang::SourceLocation Loc);
+  Id clobber(Id Address, clang::QualType Type);
+  uint32_t mention(const clang::FunctionDecl &D);
+  int64_t size(clang::QualType Type) const;
+
+  // LowerStatements.cpp.
+  struct JumpTarget {
+    int64_t Label = 0;
+    size_t Cleanups = 0;
+  };
+  Id statement(const clang::Stmt *S);
+  Id block(const clang::CompoundStmt &Block);
+  Id scoped(llvm::function_ref<Id()> Body);
+  Id declare(const clang::VarDecl &D);
+  Id ifStatement(const clang::IfStmt &S);
+  Id switchStatement(const clang::SwitchStmt &S);
+  Id loop(const clang::Stmt *Variable, const clang::Expr *Test,
+          llvm::ArrayRef<const clang::Stmt *> Body, const clang::Expr *Step);
+  Id doLoop(const clang::DoStmt &S);
+  Id returnStatement(const clang::ReturnStmt &S);
+  Id assembly(const clang::GCCAsmStmt &S);
+  Id jump(JumpTarget Target);
+  JumpTarget newTarget() { return {++LastLabel, Cleanups.size()}; }
+  Id label(JumpTarget Target) { return node(Op::Label, {}, Target.Label); }
+  int64_t labelOf(const void *Key);
+  Id passBarrier(clang::SourceRange Range);
+
+  // LowerExpressions.cpp.
+  Id value(const clang::Expr *E);
+  Id expression(const clang::Expr &E);
+  Id fullExpression(llvm::function_ref<Id()> Body);
+  Id conditionally(llvm::function_ref<Id()> Body);
+  Id reference(const clang::ValueDecl &D, clang::SourceLocation Loc);
+  Id read(const clang::Expr &Source);
+  Id member(const clang::MemberExpr &E);
+  Id subscript(const clang::ArraySubscriptExpr &E);
+  Id cast(const clang::CastExpr &E);
+  Id baseCast(const clang::CastExpr &E, Id Operand, bool ToBase);
+  Id unary(const clang::UnaryOperator &E);
+  Id binaryExpression(const clang::BinaryOperator &E);
+  Id arithmetic(clang::BinaryOperatorKind Kind, Id Left,
+                clang::QualType LeftType, Id Right, clang::QualType RightType);
+  Id choice(const clang::AbstractConditionalOperator &E,
+            llvm::function_ref<Id(const clang::Expr *)> Arm);
+  Id thisPointer(clang::SourceLocation Loc);
+  std::optional<Id> folded(const clang::Expr &E);
+
+  // LowerObjects.cpp.
+  Id initialize(Id Address, clang::QualType Type, const clang::Expr *Init);
+  Id initializeAggregate(Id Address, const clang::Expr &E);
+  Id initializeList(Id Address, const clang::Expr &E,
+                    llvm::ArrayRef<const clang::Expr *> Items,
+                    const clang::Expr *Filler,
+                    const clang::FieldDecl *UnionField);
+  Id zero(Id Address, clang::QualType Type);
+  Id construct(Id Address, const clang::CXXConstructExpr &E);
+  Id closure(Id Address, const clang::LambdaExpr &E);
+  Id materialize(const clang::Expr &E, bool Destroy);
+  Id destroy(Id Address, clang::QualType Type, clang::SourceLocation Loc);
+  Id newExpression(const clang::CXXNewExpr &E);
+  Id deleteExpression(const clang::CXXDeleteExpr &E);
+  Id constructorPrologue(const clang::CXXConstructorDecl &D);
+  Id destructorEpilogue(const clang::CXXDestructorDecl &D);
+
+  // LowerCalls.cpp. Result is where a class result goes, else zero.
+  struct CallParts {
+    const clang::FunctionDecl *Callee = nullptr;
+    /// The object of a method call, as a pointer or an lvalue.
+    const clang::Expr *Object = nullptr;
+    llvm::ArrayRef<const clang::Expr *> Arguments;
+    clang::QualType ResultType;
+    Id Result = 0;
+    clang::SourceLocation Loc;
+  };
+  Id call(const clang::CallExpr &E, Id Result);
+  std::optional<Id> modelledCall(const clang::CallExpr &E,
+                                 const CallParts &Call);
+  Id argument(const clang::Expr &E);
+  Id invoke(Op Code, int64_t Callee, Ids Operands, const CallParts &Call);
+  Id invoke(const clang::FunctionDecl &Callee, Ids Operands,
+            llvm::ArrayRef<const clang::Expr *> Arguments,
+            clang::SourceLocation Loc);
+  /// Evaluates each argument once, for Rest to use.
+  Id withArguments(llvm::ArrayRef<const clang::Expr *> Arguments,
+                   llvm::function_ref<Id(llvm::ArrayRef<Id>)> Rest);
+  Id unknownResult(const CallParts &Call);
+
+  // LowerRuntime.cpp.
+  std::optional<Id> runtimeCall(const CallParts &Call);
+  std::optional<Id> memoryCall(const CallParts &Call, llvm::StringRef Name);
+  std::optional<Id> transferCall(const CallParts &Call, llvm::StringRef Name);
+  std::optional<Id> queryCall(const CallParts &Call, llvm::StringRef Name);
+  std::optional<Id> intrinsicCall(const CallParts &Call, llvm::StringRef Name);
+  std::optional<Id> declaredCall(const CallParts &Call);
+  Id allocate(Space Where, clang::SourceLocation Loc, llvm::StringRef Name);
+  Id allocationCall(const CallParts &Call, Space Where,
+                    std::optional<unsigned> Out);
+  Id releaseCall(const CallParts &Call, unsigned Index);
+  /// The named field of the struct that Pointer points to.
+  Id namedField(Id Pointer, clang::QualType PointerType, llvm::StringRef Name);
+
+  // LowerContainers.cpp.
+  struct Container;
+  static std::optional<Container>
+  containerOf(const clang::CXXRecordDecl &Class);
+  std::optional<Id> containerCall(const CallParts &Call);
+  std::optional<Id> containerConstruction(Id Address,
+                                          const clang::CXXConstructExpr &E);
+  std::optional<Id> containerDestruction(Id Address,
+                                         const clang::CXXRecordDecl &Class,
+                                         clang::SourceLocation Loc);
+  std::optional<Id> arrayMethod(const CallParts &Call, const Container &Kind);
+  std::optional<Id> sharedPointerMethod(const CallParts &Call);
+  Id makeShared(const CallParts &Call);
+  Id newBuffer(const Container &Kind, clang::SourceLocation Loc);
+  Id buffer(Id Address, const Container &Kind, clang::SourceLocation Loc);
+  Id yieldPointer(const CallParts &Call, Id Pointer);
+
+  // LowerLaunches.cpp.
+  Id launch(const clang::CallExpr &E, const Launch &Found,
+            const CallParts &Call);
+  Id chevronLaunch(const clang::CallExpr &E, const Launch &Found);
+  Id algorithmLaunch(const Launch &Found, const CallParts &Call);
+  void lowerAlgorithmKernel(const Launch &Found, const CallParts &Call);
+  void recordSite(const clang::CUDAKernelCallExpr &E);
+
+  UnitLowering &Owner;
+  clang::ASTContext &Context;
+  Function &Target;
+  const clang::FunctionDecl *Current = nullptr;
+
+  /// For each variable, a node that yields its address.
+  llvm::DenseMap<const clang::ValueDecl *, Id> Addresses;
+  /// For variables that live in slots, and opaque values, the value.
+  llvm::DenseMap<const void *, Id> Values;
+  llvm::SmallPtrSet<const clang::ValueDecl *, 16> InMemory;
+  llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures;
+  clang::FieldDecl *ThisCapture = nullptr;
+  Id This = 0;
+  /// What 'this' means in a default member initializer of an aggregate.
+  Id InitializedObject = 0;
+  Id ResultAddress = 0;
+  Ids Parameters;
+
+  /// The destructor calls of the open scopes, and of the full expression.
+  Ids Cleanups, Temporaries;
+  llvm::SmallVector<JumpTarget> Breaks, Continues;
+  llvm::DenseMap<const void *, int64_t> Labels;
+  int64_t LastLabel = 0;
+  unsigned Depth = 0;
+  unsigned ConditionalDepth = 0;
+  bool DependsOnPass = false;
+
+  /// Deeper code is abandoned, to spare the stack.
+  static constexpr unsigned MaxDepth = 256;
+};
+
+} // namespace launchlint
+
+#endif // LAUNCHLINT_LOWERING_FUNCTIONLOWERING_H

@@ -1,0 +1,212 @@
+//===- LowerLaunches.cpp - Lowers kernel launches -------------------------===//
+//
+// An algorithm becomes a launch of a small kernel, made here, that uses its
+// arguments as the real one would.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Launch/Algorithms.h"
+#include "Launch/Library.h"
+#include "Lowering/FunctionLowering.h"
+#include "Lowering/Types.h"
+#include "Source/SourceText.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace launchlint {
+
+using Id = uint32_t;
+
+Id FunctionLowering::launch(const CallExpr &E, const Launch &Found,
+                            const CallParts &Call) {
+  Target.Flags |= Function::Launches;
+  if (Found.Shape == Launch::Form::Chevrons)
+    return chevronLaunch(E, Found);
+  if (Found.Shape == Launch::Form::Algorithm)
+    return algorithmLaunch(Found, Call);
+  return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+    auto Lowered = [&](const Expr *Argument) {
+      return Argument ? Arguments[llvm::find(Call.Arguments, Argument) -
+                                  Call.Arguments.begin()]
+                      : 0;
+    };
+    if (Found.Shape == Launch::Form::Packed)
+      return sequence({at(node(Op::LaunchPacked,
+                               {Lowered(Found.Kernel), Lowered(Found.Block),
+                                Lowered(Found.Array)}),
+                          Call.Loc),
+                       unknown()});
+    auto Member = [&](StringRef Name) {
+      return namedField(Lowered(Found.Kernel), Found.Kernel->getType(), Name);
+    };
+    Id Node = node(Op::LaunchPacked,
+                   {load(Member("func"), Context.VoidPtrTy, Call.Loc),
+                    Member("blockDim"),
+                    load(Member("kernelParams"), Context.VoidPtrTy, Call.Loc)});
+    return sequence(
+        {flagged(at(Node, Call.Loc), Node::MayNotRun),
+         Found.Kernel == Call.Arguments.back() && Call.Arguments.size() > 3
+             ? clobber(Arguments[0], Context.VoidPtrTy)
+             : 0,
+         unknown()});
+  });
+}
+
+Id FunctionLowering::chevronLaunch(const CallExpr &E, const Launch &Found) {
+  const auto &Chevrons = llvm::cast<CUDAKernelCallExpr>(E);
+  Ids Steps, Operands = {value(Found.Kernel), 0};
+  for (const Expr *Setting : Chevrons.getConfig()->arguments()) {
+    if (Setting == Found.Block)
+      Operands[1] = value(Setting);
+    else if (Setting->HasSideEffects(Context))
+      Steps.push_back(value(Setting));
+  }
+  for (const Expr *Argument : E.arguments())
+    Operands.push_back(argument(*Argument));
+
+  uint32_t Fallback = 0;
+  if (E.getDirectCallee()) {
+    recordSite(Chevrons);
+  } else {
+    // What is known of a kernel behind a pointer that cannot be resolved.
+    Function Unknown;
+    const auto *Pointer = dyn_cast_or_null<NamedDecl>(E.getCalleeDecl());
+    Unknown.Name = Pointer ? Pointer->getNameAsString() : "(pointer)";
+    Unknown.Flags = Function::IsKernel | Function::IsUnresolved;
+    Unknown.Place = Owner.place(E.getBeginLoc());
+    for (const Expr *Argument : E.arguments())
+      Unknown.Parameters.push_back(Owner.parameter(
+          "", Argument->isGLValue() ? Context.VoidPtrTy : Argument->getType(),
+          Argument->getExprLoc()));
+    Fallback = Owner.addFunction(std::move(Unknown));
+  }
+  Steps.push_back(at(node(Op::Launch, Operands, Fallback), E.getBeginLoc()));
+  return sequence(Steps);
+}
+
+void FunctionLowering::lowerAlgorithmKernel(const Launch &Found,
+                                            const CallParts &Call) {
+  Target.NumSlots = Target.NumArguments = Found.DeviceArguments.size();
+  Ids Steps;
+  for (auto [Slot, Index] : llvm::enumerate(Found.DeviceArguments)) {
+    const Expr &E = *Call.Arguments[Index];
+    StringRef Name = Index < Call.Callee->getNumParams()
+                         ? identifierOf(*Call.Callee->getParamDecl(Index))
+                         : "";
+    Target.Parameters.push_back(
+        Owner.parameter(Name, E.getType(), E.getExprLoc()));
+    Id Argument = node(Op::Slot, {}, static_cast<int64_t>(Slot));
+    for (const DeviceUse &Use : deviceUses(E.getType(), Context)) {
+      Id Address = offset(Argument, Use.Offset);
+      if (Use.Operator) {
+        Steps.push_back(invoke(*Use.Operator,
+                               Use.Operator->isStatic() ? Ids{} : Ids{Address},
+                               {}, E.getExprLoc()));
+        continue;
+      }
+      Id Pointer = isAggregate(E.getType())
+                       ? load(Address, Context.VoidPtrTy, E.getExprLoc())
+                       : Argument;
+      Steps.push_back(
+          flagged(at(node(Op::Access, {Pointer}), E.getExprLoc()),
+                  Use.MayWrite ? Node::Writes | Node::MayOnlyRead : 0));
+    }
+  }
+  Target.Body = sequence(Steps);
+  Target.Callees.clear();
+}
+
+Id FunctionLowering::algorithmLaunch(const Launch &Found,
+                                     const CallParts &Call) {
+  Function Kernel;
+  Kernel.Name = plainQualifiedName(*Call.Callee);
+  Kernel.Flags = Function::IsKernel | Function::HasBody | Function::IsAlgorithm;
+  Kernel.Place = Owner.place(Call.Loc);
+  if (Owner.isLinking())
+    Kernel.Key = Owner.keyOf(*Call.Callee) ^
+                 (llvm::xxh3_64bits(
+                      Call.Loc.printToString(Context.getSourceManager())) >>
+                  2 << 1);
+  FunctionLowering(Owner, Kernel).lowerAlgorithmKernel(Found, Call);
+  uint32_t Index = Owner.addFunction(std::move(Kernel));
+
+  Id Object = Call.Object ? value(Call.Object) : 0;
+  return sequence(
+      {Object, withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+         Ids Operands = {node(Op::Function, {}, Index), 0}, Steps;
+         for (auto [I, E] : llvm::enumerate(Call.Arguments)) {
+           if (llvm::is_contained(Found.DeviceArguments, I))
+             Operands.push_back(E->isGLValue() && !isAggregate(E->getType())
+                                    ? load(Arguments[I], E->getType(), Call.Loc)
+                                    : Arguments[I]);
+           if (E->isLValue() && !E->getType().isConstQualified() &&
+               (!isAggregate(E->getType()) || Found.Storage))
+             Steps.push_back(flagged(
+                 node(Op::Access, {Arguments[I]}, 0, size(E->getType())),
+                 Node::Writes));
+         }
+         Id Run =
+             flagged(at(node(Op::Launch, Operands), Call.Loc), Node::MayNotRun);
+         Steps.insert(Steps.begin(),
+                      Found.Storage
+                          ? node(Op::If, {Arguments[*Found.Storage], Run, 0})
+                          : Run);
+         Steps.push_back(unknownResult(Call));
+         return sequence(Steps);
+       })});
+}
+
+static StringRef sourceText(SourceRange Range, const ASTContext &Context) {
+  const SourceManager &SM = Context.getSourceManager();
+  return Lexer::getSourceText(SM.getExpansionRange(Range), SM,
+                              Context.getLangOpts());
+}
+
+void FunctionLowering::recordSite(const CUDAKernelCallExpr &E) {
+  const FunctionDecl *Kernel = E.getDirectCallee()->getDefinition();
+  if (!Owner.isLinking() || !Kernel || !Kernel->getBody())
+    return;
+  LaunchSite Site = {Owner.place(E.getBeginLoc()), Owner.function(*Kernel)};
+  const SourceManager &SM = Context.getSourceManager();
+  StringRef Body = sourceText(Kernel->getSourceRange(), Context);
+  for (const ParmVarDecl *P : Kernel->parameters())
+    forEachSubobjectClass(P->getType(), [&](const CXXRecordDecl &Class) {
+      Site.PassesClosure |= Class.isLambda();
+    });
+  llvm::SmallPtrSet<const VarDecl *, 8> Seen;
+  SmallVector<const Stmt *> Pending(E.getConfig()->arguments());
+  while (!Pending.empty()) {
+    const auto *Part = dyn_cast_or_null<Expr>(Pending.pop_back_val());
+    if (!Part)
+      continue;
+    llvm::append_range(Pending, Part->children());
+    StringRef Name;
+    SourceLocation Definition;
+    const auto *Use = dyn_cast<DeclRefExpr>(Part);
+    if (const auto *Variable =
+            Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
+        Variable && !isa<ParmVarDecl>(Variable) && Seen.insert(Variable).second)
+      Pending.push_back(Variable->getAnyInitializer());
+    if (Use && !Use->getDecl()->getDeclContext()->isFunctionOrMethod()) {
+      Name = identifierOf(*Use->getDecl());
+      Definition = Use->getDecl()->getLocation();
+    } else if (isa<IntegerLiteral>(Part) && Part->getExprLoc().isMacroID()) {
+      Name = Lexer::getImmediateMacroName(Part->getExprLoc(), SM,
+                                          Context.getLangOpts());
+      Definition = SM.getSpellingLoc(Part->getExprLoc());
+    }
+    Expr::EvalResult Value;
+    if (!Name.empty() && Part->getType()->isIntegralOrEnumerationType() &&
+        anyIdentifier(Body, [&](StringRef Word) { return Word == Name; }) &&
+        Part->EvaluateAsInt(Value, Context) &&
+        Value.Val.getInt().getBitWidth() <= 64)
+      Site.Constants.push_back({Name.str(), Value.Val.getInt().getExtValue(),
+                                Owner.place(Definition)});
+  }
+  Owner.addSite(std::move(Site));
+}
+
+} // namespace launchlint

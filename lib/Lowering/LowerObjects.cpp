@@ -1,0 +1,386 @@
+//===- LowerObjects.cpp - Lowers the life of objects ----------------------===//
+//
+// Initialization, copies, closures, new and delete, and the parts of
+// constructors and destructors that their bodies do not show.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Launch/Algorithms.h"
+#include "Launch/Library.h"
+#include "Lowering/FunctionLowering.h"
+#include "Lowering/Types.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/RecordLayout.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace launchlint {
+
+using Id = uint32_t;
+
+/// Longer arrays are not followed element by element.
+constexpr unsigned MaxListedElements = 128;
+constexpr int64_t MaxConstructedElements = 4;
+
+Id FunctionLowering::initialize(Id Address, QualType Type, const Expr *Init) {
+  llvm::SaveAndRestore Nesting(Depth, Depth + 1);
+  if (!Init || isa<NoInitExpr>(Init))
+    return 0;
+  if (Depth > MaxDepth || Init->getType().isNull() || Init->containsErrors() ||
+      Init->isInstantiationDependent())
+    return node(Op::Abandon);
+  if (isAggregate(Type))
+    return initializeAggregate(Address, *Init);
+  return store(Address, value(Init), Type, Init->getExprLoc());
+}
+
+/// The operand of an expression that only wraps how an object is initialized.
+static const Expr *wrappedInitializer(const Expr &E) {
+  if (const auto *Paren = dyn_cast<ParenExpr>(&E))
+    return Paren->getSubExpr();
+  if (const auto *Full = dyn_cast<FullExpr>(&E))
+    return Full->getSubExpr();
+  if (const auto *Bind = dyn_cast<CXXBindTemporaryExpr>(&E))
+    return Bind->getSubExpr();
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&E))
+    return Default->getExpr();
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(&E))
+    return Default->getExpr();
+  if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(&E))
+    return Literal->getInitializer();
+  if (const auto *List = dyn_cast<InitListExpr>(&E))
+    return List->isSemanticForm() && List->isTransparent() ? List->getInit(0)
+                                                           : nullptr;
+  if (const auto *Cast = dyn_cast<CastExpr>(&E))
+    if (llvm::is_contained({CK_NoOp, CK_ConstructorConversion,
+                            CK_UserDefinedConversion, CK_LValueToRValue,
+                            CK_LValueToRValueBitCast},
+                           Cast->getCastKind()))
+      return Cast->getSubExpr();
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(&E);
+      Construct && Construct->isElidable())
+    if (const auto *Temporary =
+            dyn_cast<MaterializeTemporaryExpr>(Construct->getArg(0)))
+      return Temporary->getSubExpr();
+  return nullptr;
+}
+
+Id FunctionLowering::initializeAggregate(Id Address, const Expr &E) {
+  QualType Type = E.getType();
+  if (isa<StringLiteral>(E))
+    return clobber(Address, Type);
+  if (E.isGLValue())
+    return at(
+        node(Op::Copy, {Address, value(&E)}, 0, dataBytesOf(Type, Context)),
+        E.getExprLoc());
+  if (const Expr *Inner = wrappedInitializer(E))
+    return initialize(Address, Type, Inner);
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(&E))
+    return construct(Address, *Construct);
+  if (const auto *Call = dyn_cast<CallExpr>(&E))
+    return call(*Call, Address);
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&E))
+    return closure(Address, *Lambda);
+  if (const auto *List = dyn_cast<InitListExpr>(&E))
+    return List->isStringLiteralInit()
+               ? clobber(Address, Type)
+               : initializeList(Address, E,
+                                {List->getInits(), List->getNumInits()},
+                                List->getArrayFiller(),
+                                List->getInitializedFieldInUnion());
+  if (const auto *List = dyn_cast<CXXParenListInitExpr>(&E))
+    return initializeList(
+        Address, E, SmallVector<const Expr *>(List->getInitExprs()),
+        List->getArrayFiller(), List->getInitializedFieldInUnion());
+  if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(E))
+    return zero(Address, Type);
+  if (const auto *Conditional = dyn_cast<AbstractConditionalOperator>(&E))
+    return choice(*Conditional, [&](const Expr *Arm) {
+      return Arm->getType()->isVoidType() ? value(Arm)
+                                          : initialize(Address, Type, Arm);
+    });
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&E)) {
+    if (Binary->isCommaOp())
+      return sequence({value(Binary->getLHS()),
+                       initialize(Address, Type, Binary->getRHS())});
+    return node(Op::Copy, {Address, binaryExpression(*Binary)}, 0, size(Type));
+  }
+  if (const auto *Member = dyn_cast<MemberExpr>(&E))
+    return node(Op::Copy, {Address, member(*Member)}, 0, size(Type));
+  if (const auto *Loop = dyn_cast<ArrayInitLoopExpr>(&E);
+      Loop && Type.isTriviallyCopyableType(Context))
+    return at(node(Op::Copy,
+                   {Address, value(Loop->getCommonExpr()->getSourceExpr())}, 0,
+                   size(Type)),
+              E.getExprLoc());
+  if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(&E)) {
+    Id Elements = value(List->getSubExpr());
+    return sequence(
+        {clobber(Address, Type),
+         store(Address, Elements, Context.VoidPtrTy, E.getExprLoc())});
+  }
+  if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(&E)) {
+    Ids Operands = {Address};
+    llvm::append_range(Operands, Parameters);
+    return invoke(*Inherited->getConstructor(), Operands, {}, E.getExprLoc());
+  }
+  if (isa<StmtExpr, CoawaitExpr>(E))
+    return node(Op::Abandon);
+  return clobber(Address, Type);
+}
+
+Id FunctionLowering::initializeList(Id Address, const Expr &E,
+                                    ArrayRef<const Expr *> Items,
+                                    const Expr *Filler,
+                                    const FieldDecl *UnionField) {
+  QualType Type = E.getType();
+  Ids Steps;
+  if (const ArrayType *Array = Context.getAsArrayType(Type)) {
+    QualType Element = Array->getElementType();
+    if (Items.size() > MaxListedElements && Element->isArithmeticType())
+      return clobber(Address, Type);
+    if (Filler)
+      Steps.push_back(isa<ImplicitValueInitExpr>(Filler)
+                          ? node(Op::Zero, {Address}, 0, size(Type))
+                          : clobber(Address, Type));
+    for (auto [I, Item] : llvm::enumerate(Items))
+      Steps.push_back(
+          initialize(offset(Address, static_cast<int64_t>(I) * size(Element)),
+                     Element, Item));
+    return sequence(Steps);
+  }
+
+  const RecordDecl *Class =
+      size(Type) ? Type->getAsRecordDecl()->getDefinition() : nullptr;
+  if (!Class)
+    return node(Op::Abandon);
+  if (const auto *Derived = dyn_cast<CXXRecordDecl>(Class))
+    for (const CXXBaseSpecifier &Base : Derived->bases()) {
+      const CXXRecordDecl *BaseClass =
+          usableDefinition(Base.getType()->getAsCXXRecordDecl());
+      if (!BaseClass || Items.empty())
+        return node(Op::Abandon);
+      Steps.push_back(
+          initialize(offset(Address, Context.getASTRecordLayout(Class)
+                                         .getBaseClassOffset(BaseClass)
+                                         .getQuantity()),
+                     Base.getType(), Items.front()));
+      Items = Items.drop_front();
+    }
+  if (Class->isUnion())
+    Steps.push_back(node(Op::Zero, {Address}, 0, size(Type)));
+  for (const FieldDecl *Field : Class->fields()) {
+    if (Field->isUnnamedBitField() ||
+        (Class->isUnion() && Field != UnionField) || Items.empty())
+      continue;
+    const Expr *Item = Items.front();
+    Items = Items.drop_front();
+    llvm::SaveAndRestore Self(InitializedObject,
+                              isa_and_nonnull<CXXDefaultInitExpr>(Item)
+                                  ? Address
+                                  : InitializedObject);
+    Steps.push_back(Field->isBitField() ? value(Item)
+                                        : initialize(field(Address, *Field),
+                                                     Field->getType(), Item));
+  }
+  return sequence(Steps);
+}
+
+Id FunctionLowering::zero(Id Address, QualType Type) {
+  int64_t Size = dataBytesOf(Type, Context);
+  return Size ? node(Op::Zero, {Address}, 0, Size) : 0;
+}
+
+Id FunctionLowering::construct(Id Address, const CXXConstructExpr &E) {
+  const CXXConstructorDecl &Constructor = *E.getConstructor();
+  QualType Type = E.getType();
+  if (Constructor.isTrivial() && E.getNumArgs() == 1)
+    return at(node(Op::Copy, {Address, value(E.getArg(0))}, 0,
+                   dataBytesOf(Type, Context)),
+              E.getExprLoc());
+  Ids Steps = {E.requiresZeroInitialization() ? zero(Address, Type) : 0};
+  if (Constructor.isTrivial())
+    return Steps.front();
+  int64_t Step = size(Context.getBaseElementType(Type));
+  if (!Step || !size(Type) || size(Type) / Step > MaxConstructedElements)
+    return clobber(Address, Type);
+  for (int64_t Offset = 0; Offset != size(Type); Offset += Step) {
+    Id Object = node(
+        Op::Field, {Address}, Offset,
+        E.getConstructionKind() == CXXConstructionKind::Complete ? Step : 0);
+    std::optional<Id> Modelled = containerConstruction(Object, E);
+    Steps.push_back(Modelled ? *Modelled
+                             : invoke(Constructor, {Object},
+                                      {E.getArgs(), E.getNumArgs()},
+                                      E.getExprLoc()));
+  }
+  return sequence(Steps);
+}
+
+Id FunctionLowering::closure(Id Address, const LambdaExpr &E) {
+  const CXXRecordDecl *Class = usableDefinition(E.getLambdaClass());
+  if (!Class)
+    return node(Op::Abandon);
+  // Code out of sight, such as a thread, may be what calls it.
+  for (const CXXMethodDecl *Operator : callOperators(*Class))
+    if (const auto *Device = Operator->getAttr<CUDADeviceAttr>();
+        !Device || Device->isImplicit())
+      mention(*Operator);
+  Ids Steps;
+  for (auto [Field, Init] : llvm::zip(Class->fields(), E.capture_inits()))
+    Steps.push_back(initialize(field(Address, *Field), Field->getType(), Init));
+  return sequence(Steps);
+}
+
+Id FunctionLowering::materialize(const Expr &E, bool Destroy) {
+  return temporary(E.getType(), E.getExprLoc(), [&](Id Address) {
+    Id Init = initialize(Address, E.getType(), &E);
+    // Leaving a destructor out can only hide a finding.
+    if (Id Cleanup = Destroy && !ConditionalDepth
+                         ? destroy(Address, E.getType(), E.getExprLoc())
+                         : 0)
+      Temporaries.push_back(Cleanup);
+    return Init;
+  });
+}
+
+Id FunctionLowering::destroy(Id Address, QualType Type, SourceLocation Loc) {
+  const CXXRecordDecl *Class = usableDefinition(Type->getAsCXXRecordDecl());
+  if (!Class || Class->hasTrivialDestructor() || !Class->getDestructor())
+    return 0;
+  if (std::optional<Id> Modelled = containerDestruction(Address, *Class, Loc))
+    return *Modelled;
+  if (!Owner.follows(*Class->getDestructor()))
+    return 0;
+  return invoke(*Class->getDestructor(), {Address}, {}, Loc);
+}
+
+Id FunctionLowering::newExpression(const CXXNewExpr &E) {
+  const FunctionDecl *Allocator = E.getOperatorNew();
+  if (!Allocator)
+    return node(Op::Abandon);
+  QualType Type = E.getAllocatedType();
+  std::optional<const Expr *> Length = E.getArraySize();
+  Id Count = Length && *Length ? value(*Length) : 0;
+  Id Memory = 0;
+  if (Allocator->isReservedGlobalPlacementOperator())
+    Memory = value(E.getPlacementArg(0));
+  else if (Allocator->isReplaceableGlobalAllocationFunction() &&
+           (!Allocator->hasBody() ||
+            Owner.isInSystemHeader(*Allocator->getDefinition())))
+    Memory =
+        flagged(allocate(Space::Host, E.getBeginLoc(), "new"), Node::ByNew);
+  else
+    Memory = invoke(
+        *Allocator,
+        E.passAlignment() ? Ids{unknown(), unknown()} : Ids{unknown()},
+        SmallVector<const Expr *>(E.placement_arguments()), E.getBeginLoc());
+  return sequence(
+      {Count, let(Memory, [&](Id Address) {
+         const Expr *Init = E.getInitializer();
+         if (!Init || !E.isArray())
+           return sequence({initialize(Address, Type, Init), Address});
+         bool IsListed = isa<InitListExpr>(Init) && !Init->containsErrors() &&
+                         Init->getType()->isConstantArrayType();
+         return sequence(
+             {IsListed ? initialize(Address, Init->getType(), Init) : 0,
+              Address});
+       })});
+}
+
+Id FunctionLowering::deleteExpression(const CXXDeleteExpr &E) {
+  const FunctionDecl *Deallocator = E.getOperatorDelete();
+  const CXXRecordDecl *Class =
+      E.getDestroyedType().isNull()
+          ? nullptr
+          : usableDefinition(E.getDestroyedType()->getAsCXXRecordDecl());
+  // The dynamic type may have a destructor and an operator delete of its own.
+  bool IsVirtual =
+      Class && Class->getDestructor() && Class->getDestructor()->isVirtual();
+  return let(value(E.getArgument()), [&](Id Address) {
+    if (!Deallocator || IsVirtual)
+      return node(Op::Clobber, {Address});
+    Id Destruction =
+        Class && !E.isArrayForm()
+            ? destroy(Address, E.getDestroyedType(), E.getBeginLoc())
+            : 0;
+    Id Release = Deallocator->isReplaceableGlobalAllocationFunction()
+                     ? at(node(Op::Free, {Address}), E.getBeginLoc(), "delete")
+                     : invoke(*Deallocator, {Address}, {}, E.getBeginLoc());
+    return node(Op::If, {Address, sequence({Destruction, Release}), 0});
+  });
+}
+
+Id FunctionLowering::constructorPrologue(const CXXConstructorDecl &D) {
+  const CXXRecordDecl *Class = usableDefinition(D.getParent());
+  if (!Class)
+    return node(Op::Abandon);
+  const ASTRecordLayout &Layout = Context.getASTRecordLayout(Class);
+  Ids Bases, Members;
+  if (Class->getNumVBases())
+    Bases.push_back(node(Op::Clobber, {This}));
+  for (const CXXCtorInitializer *Init : D.inits()) {
+    const Expr *E = Init->getInit();
+    if (Init->isDelegatingInitializer())
+      return fullExpression([&] { return initialize(This, E->getType(), E); });
+    if (Init->isBaseInitializer()) {
+      const CXXRecordDecl *Base =
+          usableDefinition(Init->getBaseClass()->getAsCXXRecordDecl());
+      if (!Base || Init->isBaseVirtual())
+        continue;
+      Id Subobject =
+          offset(This, Layout.getBaseClassOffset(Base).getQuantity());
+      Bases.push_back(fullExpression(
+          [&] { return initialize(Subobject, E->getType(), E); }));
+      // Calls through a secondary base would need the object's address
+      // adjusted.
+      if (Base->isDynamicClass() && Base != Layout.getPrimaryBase())
+        Bases.push_back(clobber(Subobject, Context.VoidPtrTy));
+      continue;
+    }
+    Id Address = This;
+    if (const IndirectFieldDecl *Indirect = Init->getIndirectMember())
+      for (const NamedDecl *Link : Indirect->chain().drop_back())
+        Address = field(Address, *llvm::cast<FieldDecl>(Link));
+    const FieldDecl &Field = *Init->getAnyMember();
+    if (!Field.isBitField())
+      Members.push_back(fullExpression([&] {
+        return initialize(field(Address, Field), Field.getType(), E);
+      }));
+  }
+  if (Class->isPolymorphic()) {
+    uint32_t Table = Owner.table(*Class);
+    for (const auto &[Key, Method] : Owner.tableAt(Table).Methods)
+      Target.Callees.push_back(Method);
+    Bases.push_back(store(This,
+                          at(node(Op::VTable, {}, Table), D.getLocation()),
+                          Context.VoidPtrTy, D.getLocation()));
+  }
+  llvm::append_range(Bases, Members);
+  return sequence(Bases);
+}
+
+Id FunctionLowering::destructorEpilogue(const CXXDestructorDecl &D) {
+  const CXXRecordDecl *Class = usableDefinition(D.getParent());
+  if (!Class || Class->isUnion())
+    return 0;
+  Ids Steps;
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (const CXXRecordDecl *BaseClass =
+            usableDefinition(Base.getType()->getAsCXXRecordDecl());
+        BaseClass && !Base.isVirtual())
+      Steps.push_back(destroy(offset(This, Context.getASTRecordLayout(Class)
+                                               .getBaseClassOffset(BaseClass)
+                                               .getQuantity()),
+                              Base.getType(), D.getLocation()));
+  for (const FieldDecl *Field : Class->fields())
+    if (Field->getType()->isRecordType() && !Field->isAnonymousStructOrUnion())
+      Steps.push_back(
+          destroy(field(This, *Field), Field->getType(), Field->getLocation()));
+  std::reverse(Steps.begin(), Steps.end());
+  return sequence(Steps);
+}
+
+} // namespace launchlint

@@ -1,0 +1,327 @@
+//===- LowerRuntime.cpp - Models the CUDA runtime and the C library -------===//
+//
+// Allocation, release and copying are assumed to succeed, so the paths that
+// handle their failure are not explored.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Launch/Declared.h"
+#include "Launch/Library.h"
+#include "Lowering/FunctionLowering.h"
+#include "Lowering/Types.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace launchlint {
+
+using Id = uint32_t;
+
+namespace {
+
+struct Allocator {
+  llvm::StringLiteral Name;
+  Space Where;
+  /// Its first argument receives the pointer.
+  bool WritesFirst;
+};
+
+constexpr Allocator Allocators[] = {
+    {"malloc", Space::Host, false},
+    {"calloc", Space::Host, false},
+    {"aligned_alloc", Space::Host, false},
+    {"memalign", Space::Host, false},
+    {"valloc", Space::Host, false},
+    {"alloca", Space::Host, false},
+    {"strdup", Space::Host, false},
+    {"_mm_malloc", Space::Host, false},
+    {"realloc", Space::Host, false},
+    {"posix_memalign", Space::Host, true},
+    {"cudaMalloc", Space::Device, true},
+    {"cudaMallocAsync", Space::Device, true},
+    {"cudaMallocFromPoolAsync", Space::Device, true},
+    {"cudaMallocPitch", Space::Device, true},
+    {"cudaMalloc3D", Space::Device, true},
+    {"cuMemAlloc", Space::Device, true},
+    {"cuMemAllocAsync", Space::Device, true},
+    {"cuMemAllocPitch", Space::Device, true},
+    {"cudaMallocHost", Space::Pinned, true},
+    {"cudaHostAlloc", Space::Pinned, true},
+    {"cuMemAllocHost", Space::Pinned, true},
+    {"cuMemHostAlloc", Space::Pinned, true},
+    {"cudaMallocManaged", Space::Managed, true},
+    {"cuMemAllocManaged", Space::Managed, true},
+};
+
+constexpr llvm::StringLiteral Deallocators[] = {
+    "free",         "_mm_free",  "cudaFree",       "cudaFreeAsync",
+    "cudaFreeHost", "cuMemFree", "cuMemFreeAsync", "cuMemFreeHost"};
+
+} // namespace
+
+Id FunctionLowering::allocate(Space Where, SourceLocation Loc, StringRef Name) {
+  return at(node(Op::Allocate, {}, static_cast<int64_t>(Where)), Loc, Name);
+}
+
+/// Without the prefixes and suffixes that macros add.
+static StringRef publicName(const FunctionDecl &D) {
+  StringRef Name = identifierOf(D);
+  Name.consume_front("__builtin_");
+  for (StringRef Suffix : {"_ptsz", "_ptds", "_v2"})
+    Name.consume_back(Suffix);
+  return Name;
+}
+
+Id FunctionLowering::allocationCall(const CallParts &Call, Space Where,
+                                    std::optional<unsigned> Out) {
+  return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+    Id Memory = allocate(Where, Call.Loc, publicName(*Call.Callee));
+    if (!Out)
+      return Call.Result ? unknownResult(Call) : Memory;
+    Ids Steps;
+    // A pitch, or the rest of a cudaPitchedPtr.
+    for (auto [E, Argument] : llvm::zip(Call.Arguments, Arguments))
+      if (E->getType()->isPointerType() && E->isPRValue())
+        Steps.push_back(clobber(Argument, E->getType()->getPointeeType()));
+    Steps.push_back(
+        store(Arguments[*Out], Memory, Context.VoidPtrTy, Call.Loc));
+    Steps.push_back(Owner.isInSystemHeader(*Call.Callee) ? constant(0)
+                                                         : unknownResult(Call));
+    return sequence(Steps);
+  });
+}
+
+Id FunctionLowering::releaseCall(const CallParts &Call, unsigned Index) {
+  return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+    // Through a reference, the function may also clear the pointer.
+    bool ByReference = Call.Arguments[Index]->isGLValue();
+    Id Pointer = ByReference
+                     ? load(Arguments[Index], Context.VoidPtrTy, Call.Loc)
+                     : Arguments[Index];
+    return sequence(
+        {at(node(Op::Free, {Pointer}), Call.Loc, publicName(*Call.Callee)),
+         Owner.isInSystemHeader(*Call.Callee) ? constant(0)
+                                              : unknownResult(Call)});
+  });
+}
+
+std::optional<Id> FunctionLowering::declaredCall(const CallParts &Call) {
+  const Settings &Options = Owner.unit().Options;
+  if (std::optional<AllocatorSetting> Role =
+          declaredAllocator(*Call.Callee, Options);
+      Role && (!Role->Argument || *Role->Argument < Call.Arguments.size())) {
+    constexpr Space Spaces[] = {Space::Host, Space::Device, Space::Pinned,
+                                Space::Managed, Space::Unknown};
+    return allocationCall(Call, Spaces[static_cast<unsigned>(Role->Space)],
+                          Role->Argument);
+  }
+  if (std::optional<DeallocatorSetting> Role =
+          declaredDeallocator(*Call.Callee, Options);
+      Role && Role->Argument < Call.Arguments.size())
+    return releaseCall(Call, Role->Argument);
+  return std::nullopt;
+}
+
+std::optional<Id> FunctionLowering::runtimeCall(const CallParts &Call) {
+  const FunctionDecl &Callee = *Call.Callee;
+  if (!Callee.getDeclContext()->getRedeclContext()->isTranslationUnit())
+    return std::nullopt;
+  // A program's own definition of such a function is followed like any other.
+  const FunctionDecl *Definition = nullptr;
+  if (Callee.hasBody(Definition) && !Owner.isInSystemHeader(*Definition) &&
+      !publicName(Callee).starts_with("cuda"))
+    return std::nullopt;
+  if (Callee.isReplaceableGlobalAllocationFunction() &&
+      !Call.Arguments.empty()) {
+    if (Callee.getReturnType()->isVoidType())
+      return at(node(Op::Free, {value(Call.Arguments.front())}), Call.Loc,
+                "operator delete");
+    return flagged(allocate(Space::Host, Call.Loc, "operator new"),
+                   Node::ByNew);
+  }
+  StringRef Name = publicName(Callee);
+  if (Name.empty() || Call.Arguments.empty())
+    return std::nullopt;
+  for (auto Model :
+       {&FunctionLowering::memoryCall, &FunctionLowering::transferCall,
+        &FunctionLowering::queryCall, &FunctionLowering::intrinsicCall})
+    if (std::optional<Id> Modelled = (this->*Model)(Call, Name))
+      return Modelled;
+  return std::nullopt;
+}
+
+std::optional<Id> FunctionLowering::memoryCall(const CallParts &Call,
+                                               StringRef Name) {
+  for (const Allocator &Known : Allocators)
+    if (Known.Name == Name)
+      return allocationCall(Call, Known.Where,
+                            Known.WritesFirst ? std::optional(0U)
+                                              : std::nullopt);
+  if (llvm::is_contained(Deallocators, Name))
+    return releaseCall(Call, 0);
+
+  bool Maps = Name == "cudaHostRegister" || Name == "cuMemHostRegister";
+  if (Maps || Name == "cudaHostUnregister" || Name == "cuMemHostUnregister") {
+    Target.Flags |= Function::Registers;
+    return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+      return sequence({node(Op::Register, {Arguments[0]}, Maps), constant(0)});
+    });
+  }
+  bool IsSymbol = Name == "cudaGetSymbolAddress";
+  bool IsAlias =
+      Name == "cudaHostGetDevicePointer" || Name == "cuMemHostGetDevicePointer";
+  if (Call.Arguments.size() < 2 ||
+      !(IsSymbol || IsAlias || Name == "cudaGetFuncBySymbol" ||
+        Name == "cudaGetKernel"))
+    return std::nullopt;
+  return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+    Id Result =
+        IsSymbol ? node(Op::SymbolAddress, {Arguments[1]}) : Arguments[1];
+    // The call fails for memory that is not mapped.
+    if (IsAlias)
+      Result = node(
+          Op::If,
+          {binary(Operator::Equal, node(Op::MemoryType, {Result}), constant(1)),
+           Result, unknown()});
+    return sequence({store(Arguments[0], Result, Context.VoidPtrTy, Call.Loc),
+                     IsAlias ? unknown() : constant(0)});
+  });
+}
+
+std::optional<Id> FunctionLowering::transferCall(const CallParts &Call,
+                                                 StringRef Name) {
+  StringRef Base = Name;
+  Base.consume_back("Async");
+  if (Call.Arguments.size() < 3)
+    return std::nullopt;
+  if (Name == "memset")
+    return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+      Expr::EvalResult Byte, Bytes;
+      bool Zeroes = Call.Arguments[1]->EvaluateAsInt(Byte, Context) &&
+                    Byte.Val.getInt() == 0 &&
+                    Call.Arguments[2]->EvaluateAsInt(Bytes, Context);
+      Id Fill = Zeroes
+                    ? node(Op::Zero, {Arguments[0]}, 0,
+                           Bytes.Val.getInt().getExtValue())
+                    : flagged(node(Op::Access, {Arguments[0]}), Node::Writes);
+      return sequence({at(Fill, Call.Loc), Arguments[0]});
+    });
+
+  bool IsStandard = Name == "memcpy" || Name == "memmove";
+  bool ToSymbol = Base == "cudaMemcpyToSymbol",
+       FromSymbol = Base == "cudaMemcpyFromSymbol";
+  if (!IsStandard && !ToSymbol && !FromSymbol &&
+      !llvm::is_contained({"cudaMemcpy", "cuMemcpy", "cuMemcpyHtoD",
+                           "cuMemcpyDtoH", "cuMemcpyDtoD"},
+                          Base))
+    return std::nullopt;
+  return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+    auto OnDevice = [&](Id Symbol) {
+      return node(Op::Index,
+                  {node(Op::SymbolAddress, {Symbol}),
+                   Arguments.size() > 3 ? Arguments[3] : constant(0)},
+                  1);
+    };
+    Id To = ToSymbol ? OnDevice(Arguments[0]) : Arguments[0];
+    Id From = FromSymbol ? OnDevice(Arguments[1]) : Arguments[1];
+    return sequence(
+        {at(node(Op::Transfer, {To, From, Arguments[2]}), Call.Loc, Name),
+         IsStandard ? To : constant(0)});
+  });
+}
+
+Id FunctionLowering::namedField(Id Pointer, QualType PointerType,
+                                StringRef Name) {
+  const RecordDecl *Class =
+      PointerType->isPointerType()
+          ? PointerType->getPointeeType()->getAsRecordDecl()
+          : nullptr;
+  if (Class && Class->getDefinition())
+    for (const FieldDecl *Field : Class->getDefinition()->fields())
+      if (identifierOf(*Field) == Name)
+        return field(Pointer, *Field);
+  return unknown();
+}
+
+std::optional<Id> FunctionLowering::queryCall(const CallParts &Call,
+                                              StringRef Name) {
+  if (Call.Arguments.size() < 2)
+    return std::nullopt;
+  QualType First = Call.Arguments[0]->getType();
+  if (Name == "cudaPointerGetAttributes" && First->isPointerType())
+    return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+      return let(node(Op::MemoryType, {Arguments[1]}), [&](Id Type) {
+        return sequence({clobber(Arguments[0], First->getPointeeType()),
+                         store(namedField(Arguments[0], First, "type"), Type,
+                               Context.IntTy, Call.Loc),
+                         store(namedField(Arguments[0], First, "devicePointer"),
+                               node(Op::If, {Type, Arguments[1], constant(0)}),
+                               Context.VoidPtrTy, Call.Loc),
+                         unknown()});
+      });
+    });
+  // The program asks what kind of memory this is, and we cannot follow the
+  // answer.
+  if (Name.starts_with("cuPointerGetAttribute") || Name == "cudaHostGetFlags")
+    return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+      return node(Op::CallIndirect,
+                  {unknown(), Arguments.front(), Arguments.back(),
+                   Arguments[Arguments.size() - 2]});
+    });
+
+  if (Name != "cudaDeviceGetAttribute" && Name != "cuDeviceGetAttribute")
+    return std::nullopt;
+  const auto *Attribute =
+      dyn_cast<DeclRefExpr>(Call.Arguments[1]->IgnoreParenCasts());
+  StringRef Asked = Attribute ? identifierOf(*Attribute->getDecl()) : "";
+  if (!Asked.contains("PageableMemoryAccess") &&
+      !Asked.contains("PAGEABLE_MEMORY_ACCESS"))
+    return std::nullopt;
+  return sequence({store(value(Call.Arguments[0]), node(Op::PageableAccess),
+                         Context.IntTy, Call.Loc),
+                   constant(0)});
+}
+
+std::optional<Id> FunctionLowering::intrinsicCall(const CallParts &Call,
+                                                  StringRef Name) {
+  if (!Owner.isInSystemHeader(*Call.Callee) && !Call.Callee->getBuiltinID())
+    return std::nullopt;
+  auto StartsWith = [&](std::initializer_list<StringRef> Prefixes) {
+    return llvm::any_of(
+        Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+  };
+  bool Reads = llvm::is_contained({"__ldg", "__ldca", "__ldcg", "__ldcs",
+                                   "__ldcv", "__ldlu", "strlen"},
+                                  Name) ||
+               StartsWith({"__nvvm_ldg", "__nvvm_ldu"});
+  bool Writes =
+      llvm::is_contained({"__stcg", "__stcs", "__stwb", "__stwt"}, Name) ||
+      StartsWith({"atomic", "__nvvm_atom", "__sync_", "__nv_atomic"});
+  bool IsMatrix =
+      StartsWith({"__hmma_", "__imma_", "__dmma_", "__bmma_", "__mma_"}) &&
+      (Name.contains("_ld_") || Name.contains("_st_"));
+  bool HasOutputs = StartsWith({"sincos", "__sincos", "modf", "frexp"});
+  if (!Reads && !Writes && !IsMatrix && !HasOutputs)
+    return std::nullopt;
+  return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+    Ids Steps;
+    for (auto [E, Argument] : llvm::zip(Call.Arguments, Arguments)) {
+      if (!E->getType()->isPointerType() || !E->isPRValue())
+        continue;
+      QualType Pointee = E->getType()->getPointeeType();
+      if (Reads && !Call.Result && Name != "strlen")
+        return load(Argument, Pointee, Call.Loc);
+      Steps.push_back(flagged(
+          at(node(Op::Access, {Argument}, 0, IsMatrix ? 0 : size(Pointee)),
+             Call.Loc),
+          Reads || Pointee.isConstQualified() ? 0 : Node::Writes));
+    }
+    Steps.push_back(Call.Result ? unknownResult(Call)
+                                : unknown({}, Traits::Data));
+    return sequence(Steps);
+  });
+}
+
+} // namespace launchlint

@@ -1,0 +1,337 @@
+//===- LowerStatements.cpp - Lowers statements ----------------------------===//
+//
+// Branches and loops stay nested. A switch, break, continue, return or goto
+// becomes a jump to a later label.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Launch/Library.h"
+#include "Lowering/FunctionLowering.h"
+#include "Lowering/Types.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace launchlint {
+
+using Id = uint32_t;
+
+/// The part of a statement that is not itself made of statements.
+static SourceRange headOf(const Stmt &S) {
+  if (const auto *If = dyn_cast<IfStmt>(&S))
+    return {S.getBeginLoc(), If->getThen()->getBeginLoc()};
+  if (const auto *For = dyn_cast<ForStmt>(&S))
+    return {S.getBeginLoc(), For->getRParenLoc()};
+  if (const auto *While = dyn_cast<WhileStmt>(&S))
+    return {S.getBeginLoc(), While->getRParenLoc()};
+  return isa<CompoundStmt, AttributedStmt>(S) ? SourceRange(S.getBeginLoc())
+                                              : S.getSourceRange();
+}
+
+Id FunctionLowering::passBarrier(SourceRange Range) {
+  if (!DependsOnPass || !Owner.unit().Regions.differsWithin(Range))
+    return 0;
+  if (!Target.is(Function::HostOnly) && !Owner.isInSystemHeader(*Current))
+    Owner.noteOtherPass();
+  return node(Op::OtherPass);
+}
+
+Id FunctionLowering::statement(const Stmt *S) {
+  if (!S)
+    return 0;
+  llvm::SaveAndRestore Nesting(Depth, Depth + 1);
+  if (Depth > MaxDepth)
+    return node(Op::Abandon);
+  Id Barrier = passBarrier(headOf(*S));
+  auto Lowered = [&]() -> Id {
+    if (const auto *E = dyn_cast<Expr>(S))
+      return fullExpression([&] { return value(E); });
+    // One thread runs the region as if the directive were not there.
+    if (const auto *Directive = dyn_cast<OMPExecutableDirective>(S))
+      return Directive->isStandaloneDirective()
+                 ? 0
+                 : statement(Directive->getRawStmt());
+    switch (S->getStmtClass()) {
+    case Stmt::NullStmtClass:
+      return 0;
+    case Stmt::CompoundStmtClass:
+      return block(*llvm::cast<CompoundStmt>(S));
+    case Stmt::DeclStmtClass: {
+      Ids Steps;
+      for (const Decl *D : llvm::cast<DeclStmt>(S)->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(D))
+          Steps.push_back(declare(*Variable));
+      return sequence(Steps);
+    }
+    case Stmt::IfStmtClass:
+      return scoped([&] { return ifStatement(*llvm::cast<IfStmt>(S)); });
+    case Stmt::SwitchStmtClass:
+      return scoped(
+          [&] { return switchStatement(*llvm::cast<SwitchStmt>(S)); });
+    case Stmt::WhileStmtClass: {
+      const auto *While = llvm::cast<WhileStmt>(S);
+      return loop(While->getConditionVariableDeclStmt(), While->getCond(),
+                  {While->getBody()}, nullptr);
+    }
+    case Stmt::ForStmtClass:
+      return scoped([&, For = llvm::cast<ForStmt>(S)] {
+        Id Init = statement(For->getInit());
+        return sequence(
+            {Init, loop(For->getConditionVariableDeclStmt(), For->getCond(),
+                        {For->getBody()}, For->getInc())});
+      });
+    case Stmt::CXXForRangeStmtClass:
+      return scoped([&, For = llvm::cast<CXXForRangeStmt>(S)] {
+        if (!For->getCond())
+          return node(Op::Abandon);
+        return sequence(
+            {statement(For->getInit()), statement(For->getRangeStmt()),
+             statement(For->getBeginStmt()), statement(For->getEndStmt()),
+             loop(nullptr, For->getCond(),
+                  {For->getLoopVarStmt(), For->getBody()}, For->getInc())});
+      });
+    case Stmt::DoStmtClass:
+      return doLoop(*llvm::cast<DoStmt>(S));
+    case Stmt::BreakStmtClass:
+      return Breaks.empty() ? node(Op::Abandon) : jump(Breaks.back());
+    case Stmt::ContinueStmtClass:
+      return Continues.empty() ? node(Op::Abandon) : jump(Continues.back());
+    case Stmt::ReturnStmtClass:
+      return returnStatement(*llvm::cast<ReturnStmt>(S));
+    case Stmt::GotoStmtClass:
+      return node(Op::Goto, {}, labelOf(llvm::cast<GotoStmt>(S)->getLabel()));
+    case Stmt::LabelStmtClass:
+      return sequence({label({labelOf(llvm::cast<LabelStmt>(S)->getDecl())}),
+                       statement(llvm::cast<LabelStmt>(S)->getSubStmt())});
+    case Stmt::CaseStmtClass:
+    case Stmt::DefaultStmtClass:
+      return sequence({label({labelOf(S)}),
+                       statement(llvm::cast<SwitchCase>(S)->getSubStmt())});
+    case Stmt::AttributedStmtClass:
+      return statement(llvm::cast<AttributedStmt>(S)->getSubStmt());
+    case Stmt::CXXTryStmtClass:
+      // A throw ends its path, so handlers never run.
+      return statement(llvm::cast<CXXTryStmt>(S)->getTryBlock());
+    case Stmt::GCCAsmStmtClass:
+      return assembly(*llvm::cast<GCCAsmStmt>(S));
+    default:
+      return node(Op::Abandon);
+    }
+  }();
+  return sequence({Barrier, Lowered});
+}
+
+Id FunctionLowering::scoped(llvm::function_ref<Id()> Body) {
+  size_t Outer = Cleanups.size();
+  Ids Steps = {Body()};
+  while (Cleanups.size() > Outer)
+    Steps.push_back(Cleanups.pop_back_val());
+  return sequence(Steps);
+}
+
+Id FunctionLowering::block(const CompoundStmt &Block) {
+  return scoped([&] {
+    Ids Steps;
+    SourceLocation Previous = Block.getLBracLoc();
+    for (const Stmt *S : Block.body()) {
+      Steps.push_back(passBarrier({Previous, S->getBeginLoc()}));
+      Steps.push_back(statement(S));
+      Previous = S->getEndLoc();
+    }
+    Steps.push_back(passBarrier({Previous, Block.getRBracLoc()}));
+    return sequence(Steps);
+  });
+}
+
+Id FunctionLowering::declare(const VarDecl &D) {
+  QualType Type = D.getType();
+  if (D.isInvalidDecl() || Type->isDependentType() || Type->isUndeducedType())
+    return node(Op::Abandon);
+  if (!D.hasLocalStorage())
+    return 0;
+  const Expr *Init = D.getInit();
+  int64_t Slot = Target.NumSlots++;
+  Id Use = node(Op::Slot, {}, Slot);
+  Ids Steps;
+  if (Init && !isAggregate(Type) &&
+      (Type->isReferenceType() || !InMemory.contains(&D))) {
+    Steps.push_back(
+        node(Op::Bind, {fullExpression([&] { return value(Init); })}, Slot));
+    if (Type->isReferenceType())
+      Addresses[&D] = Use;
+    else
+      Values[&D] = Use;
+  } else {
+    bool IsResult = D.isNRVOVariable() && ResultAddress;
+    Steps.push_back(IsResult ? node(Op::Bind, {ResultAddress}, Slot)
+                             : at(node(Op::Variable, {}, Slot, size(Type)),
+                                  D.getLocation(), identifierOf(D)));
+    Addresses[&D] = Use;
+    Steps.push_back(
+        fullExpression([&] { return initialize(Use, Type, Init); }));
+    if (Id Cleanup = IsResult ? 0 : destroy(Use, Type, D.getLocation()))
+      Cleanups.push_back(Cleanup);
+  }
+  if (const auto *Tuple = dyn_cast<DecompositionDecl>(&D))
+    for (const BindingDecl *Binding : Tuple->bindings())
+      if (const VarDecl *Holder =
+              Binding->getBinding() ? Binding->getHoldingVar() : nullptr)
+        Steps.push_back(declare(*Holder));
+  return sequence(Steps);
+}
+
+Id FunctionLowering::ifStatement(const IfStmt &S) {
+  if (S.isConsteval())
+    return statement(S.isNegatedConsteval() ? S.getThen() : S.getElse());
+  Ids Steps = {statement(S.getInit()),
+               statement(S.getConditionVariableDeclStmt())};
+  auto Arm = [&](const Stmt *Body) {
+    return scoped([&] { return statement(Body); });
+  };
+  Id Test = fullExpression([&] { return value(S.getCond()); });
+  if (const Node &Known = Target.Nodes[Test];
+      Known.Code == Op::Const && S.isConstexpr()) {
+    Steps.push_back(Arm(Known.Imm ? S.getThen() : S.getElse()));
+    return sequence(Steps);
+  }
+  Id Then = Arm(S.getThen());
+  Steps.push_back(node(Op::If, {Test, Then, Arm(S.getElse())}));
+  return sequence(Steps);
+}
+
+Id FunctionLowering::switchStatement(const SwitchStmt &S) {
+  Ids Steps = {statement(S.getInit()),
+               statement(S.getConditionVariableDeclStmt())};
+  JumpTarget End = newTarget();
+  Steps.push_back(
+      let(fullExpression([&] { return value(S.getCond()); }), [&](Id Subject) {
+        Ids Tests;
+        int64_t Otherwise = End.Label;
+        for (const SwitchCase *Entry = S.getSwitchCaseList(); Entry;
+             Entry = Entry->getNextSwitchCase()) {
+          const auto *Case = dyn_cast<CaseStmt>(Entry);
+          if (!Case) {
+            Otherwise = labelOf(Entry);
+            continue;
+          }
+          Id Matches =
+              Case->caseStmtIsGNURange()
+                  ? unknown()
+                  : binary(Operator::Equal, Subject, value(Case->getLHS()));
+          Tests.push_back(
+              node(Op::If, {Matches, node(Op::Goto, {}, labelOf(Entry)), 0}));
+        }
+        Tests.push_back(node(Op::Goto, {}, Otherwise));
+        return sequence(Tests);
+      }));
+  Breaks.push_back(End);
+  Steps.push_back(statement(S.getBody()));
+  Breaks.pop_back();
+  Steps.push_back(label(End));
+  return sequence(Steps);
+}
+
+Id FunctionLowering::loop(const Stmt *Variable, const Expr *Test,
+                          ArrayRef<const Stmt *> Body, const Expr *Step) {
+  JumpTarget End = newTarget(), Next = newTarget();
+  Id Declaration = scoped([&] { return Variable ? statement(Variable) : 0; });
+  Id Exit = Test ? node(Op::If, {fullExpression([&] { return value(Test); }), 0,
+                                 jump(End)})
+                 : 0;
+  Breaks.push_back(End);
+  Continues.push_back(Next);
+  Id Work = scoped([&] {
+    Ids Steps;
+    for (const Stmt *S : Body)
+      Steps.push_back(statement(S));
+    return sequence(Steps);
+  });
+  Breaks.pop_back();
+  Continues.pop_back();
+  return sequence(
+      {node(Op::Loop, {sequence({Declaration, Exit}),
+                       sequence({Work, label(Next), statement(Step)})}),
+       label(End)});
+}
+
+Id FunctionLowering::doLoop(const DoStmt &S) {
+  JumpTarget End = newTarget(), Next = newTarget();
+  Breaks.push_back(End);
+  Continues.push_back(Next);
+  Id Work = scoped([&] { return statement(S.getBody()); });
+  Breaks.pop_back();
+  Continues.pop_back();
+  Id Test = fullExpression([&] { return value(S.getCond()); });
+  if (const Node &Known = Target.Nodes[Test];
+      Known.Code == Op::Const && !Known.Imm)
+    return sequence({Work, label(Next), label(End)});
+  return sequence(
+      {node(Op::Loop, {0, sequence({Work, label(Next),
+                                    node(Op::If, {Test, 0, jump(End)})})}),
+       label(End)});
+}
+
+Id FunctionLowering::returnStatement(const ReturnStmt &S) {
+  const Expr *E = S.getRetValue();
+  const VarDecl *Named = S.getNRVOCandidate();
+  Id Result = 0;
+  if (E && !ResultAddress)
+    Result = node(Op::Result, {fullExpression([&] { return value(E); })});
+  else if (E && !(Named && Named->isNRVOVariable()))
+    Result = fullExpression(
+        [&] { return initialize(ResultAddress, E->getType(), E); });
+  return sequence({Result, jump({})});
+}
+
+/// Clang gives the text as a literal, or in newer versions as a string.
+template <class T> static std::string assemblyText(const T &Text) {
+  if constexpr (std::is_pointer_v<T>)
+    return Text->getString().str();
+  else
+    return Text;
+}
+
+/// Whether the instruction reads or writes memory at operand Number.
+static bool addressesMemory(StringRef Text, unsigned Number) {
+  if (Text.contains("prefetch") || Text.contains("@"))
+    return false;
+  std::string Operand = "[%" + std::to_string(Number);
+  size_t Found = Text.find(Operand);
+  return Found != StringRef::npos && Found + Operand.size() < Text.size() &&
+         !llvm::isDigit(Text[Found + Operand.size()]);
+}
+
+Id FunctionLowering::assembly(const GCCAsmStmt &S) {
+  std::string Text = assemblyText(S.getAsmString());
+  Ids Steps;
+  for (unsigned I = 0; I != S.getNumInputs(); ++I) {
+    Id Input = value(S.getInputExpr(I));
+    if (addressesMemory(Text, S.getNumOutputs() + I))
+      Input = flagged(at(node(Op::Access, {Input}), S.getAsmLoc()),
+                      S.getNumOutputs() ? 0 : Node::Writes);
+    Steps.push_back(Input);
+  }
+  for (unsigned I = 0; I != S.getNumOutputs(); ++I)
+    Steps.push_back(store(value(S.getOutputExpr(I)), unknown(),
+                          S.getOutputExpr(I)->getType(), S.getAsmLoc()));
+  return sequence(Steps);
+}
+
+Id FunctionLowering::jump(JumpTarget Destination) {
+  Ids Steps(Cleanups.rbegin(),
+            Cleanups.rend() - static_cast<ptrdiff_t>(Destination.Cleanups));
+  Steps.push_back(node(Op::Goto, {}, Destination.Label));
+  return sequence(Steps);
+}
+
+int64_t FunctionLowering::labelOf(const void *Key) {
+  int64_t &Label = Labels[Key];
+  if (!Label)
+    Label = ++LastLabel;
+  return Label;
+}
+
+} // namespace launchlint

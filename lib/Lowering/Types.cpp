@@ -1,0 +1,215 @@
+//===- Types.cpp - What a summary keeps of types --------------------------===//
+//
+// A layout lists a value's scalars by path. An array stands as its first
+// element, and a very large class as its first members.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering/Types.h"
+#include "Kernel/ParamLayout.h"
+#include "Launch/Algorithms.h"
+#include "Launch/Library.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/RecordLayout.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+using namespace clang;
+
+namespace launchlint {
+
+int64_t bytesOf(QualType Type, const ASTContext &Context) {
+  return Type.isNull() || Type->isSizelessType()
+             ? 0
+             : static_cast<int64_t>(sizeOf(Type, Context));
+}
+
+int64_t dataBytesOf(QualType Type, const ASTContext &Context) {
+  int64_t Size = bytesOf(Type, Context);
+  const CXXRecordDecl *Class = Size ? Type->getAsCXXRecordDecl() : nullptr;
+  if (!Class)
+    return Size;
+  return Class->isEmpty()
+             ? 0
+             : Context.getASTRecordLayout(Class).getDataSize().getQuantity();
+}
+
+std::optional<int64_t> offsetOf(const FieldDecl &Field) {
+  const RecordDecl *Class = Field.getParent();
+  if (Field.isInvalidDecl() || Class->isInvalidDecl() ||
+      !Class->isCompleteDefinition() || Class->isDependentType())
+    return std::nullopt;
+  const ASTContext &Context = Field.getASTContext();
+  return Context.getFieldOffset(&Field) / Context.getCharWidth();
+}
+
+static const LambdaCapture *captureOf(const FieldDecl &Field) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(Field.getParent());
+  if (!Class || !Class->isLambda() ||
+      Field.getFieldIndex() >= Class->capture_size())
+    return nullptr;
+  return Class->captures_begin() + Field.getFieldIndex();
+}
+
+StringRef nameOf(const FieldDecl &Field) {
+  const LambdaCapture *Capture = captureOf(Field);
+  if (Capture && Capture->capturesThis())
+    return "this";
+  return Capture && Capture->capturesVariable()
+             ? identifierOf(*Capture->getCapturedVar())
+             : identifierOf(Field);
+}
+
+static TypeKind kindOf(QualType Type) {
+  if (Type->isPointerType() || Type->isReferenceType() || Type->isNullPtrType())
+    return TypeKind::Pointer;
+  if (Type->isIntegralOrEnumerationType())
+    return TypeKind::Integer;
+  if (Type->isSpecificBuiltinType(BuiltinType::LongDouble))
+    return TypeKind::LongDouble;
+  if (Type->isRealFloatingType())
+    return TypeKind::Floating;
+  return isAggregate(Type) ? TypeKind::Aggregate : TypeKind::Other;
+}
+
+/// Template arguments can run to megabytes, so classes go by their bare names.
+static std::string shortName(QualType Type, const ASTContext &Context) {
+  if (const auto *Alias = dyn_cast<TypedefType>(Type.getTypePtr());
+      Alias && !Alias->getDecl()->isCXXClassMember())
+    return Alias->getDecl()->getNameAsString();
+  if (Type->isFunctionPointerType())
+    return "function pointer";
+  if (Type->isPointerType() || Type->isReferenceType()) {
+    std::string Pointee = shortName(Type->getPointeeType(), Context);
+    return Pointee + (StringRef(Pointee).ends_with("*") ? "" : " ") +
+           (Type->isPointerType() ? "*" : "&");
+  }
+  if (const ArrayType *Array = Context.getAsArrayType(Type))
+    return shortName(Array->getElementType(), Context) + "[]";
+  const TagDecl *Tag = Type->getAsTagDecl();
+  if (!Tag)
+    return Type.getCanonicalType().getUnqualifiedType().getAsString(
+        Context.getPrintingPolicy());
+  if (const TypedefNameDecl *Alias = Tag->getTypedefNameForAnonDecl())
+    return Alias->getNameAsString();
+  const auto *Class = dyn_cast<CXXRecordDecl>(Tag);
+  return Class && Class->isLambda() ? "lambda" : Tag->getNameAsString();
+}
+
+TypeSummary summarizeType(QualType Type, const ASTContext &Context) {
+  return {shortName(Type, Context), kindOf(Type), bytesOf(Type, Context)};
+}
+
+namespace {
+
+class LayoutWalker {
+public:
+  LayoutWalker(const ASTContext &Context,
+               llvm::function_ref<uint32_t(SourceLocation)> PlaceOf,
+               Layout &Result)
+      : Context(Context), PlaceOf(PlaceOf), Result(Result) {}
+
+  void add(QualType Type, const std::string &Path, int64_t Offset,
+           SourceLocation Loc, unsigned Depth) {
+    int64_t Size = bytesOf(Type, Context);
+    if (!Size || Depth > MaxDepth || Result.Members.size() >= MaxMembers ||
+        ++Visits > 16 * MaxMembers)
+      return;
+    QualType Element = Context.getBaseElementType(Type);
+    std::string Prefix = Type->isArrayType() ? Path + "[0]" : Path;
+    const RecordDecl *Class = Element->getAsRecordDecl();
+    if (!Class) {
+      Result.Members.push_back(
+          {Prefix, kindOf(Element), Offset, Size, PlaceOf(Loc)});
+      return;
+    }
+    Class = Class->getDefinition();
+    std::string Name = Class->getIdentifier() ? plainQualifiedName(*Class)
+                                              : shortName(Element, Context);
+    if (!llvm::is_contained(Result.Classes, Name))
+      Result.Classes.push_back(std::move(Name));
+    if (const auto *Derived = dyn_cast<CXXRecordDecl>(Class))
+      for (const CXXBaseSpecifier &Base : Derived->bases())
+        if (const CXXRecordDecl *BaseClass =
+                usableDefinition(Base.getType()->getAsCXXRecordDecl());
+            BaseClass && !Base.isVirtual())
+          add(Base.getType(), Prefix,
+              Offset + Context.getASTRecordLayout(Class)
+                           .getBaseClassOffset(BaseClass)
+                           .getQuantity(),
+              Loc, Depth + 1);
+    for (const FieldDecl *Field : Class->fields()) {
+      StringRef FieldName = nameOf(*Field);
+      const LambdaCapture *Capture = captureOf(*Field);
+      if (std::optional<int64_t> FieldOffset = offsetOf(*Field))
+        add(Field->getType(),
+            FieldName.empty() ? Prefix : (Prefix + "." + FieldName).str(),
+            Offset + *FieldOffset,
+            Capture ? Capture->getLocation() : Field->getLocation(), Depth + 1);
+    }
+  }
+
+private:
+  static constexpr unsigned MaxDepth = 32;
+  static constexpr unsigned MaxMembers = 256;
+
+  const ASTContext &Context;
+  llvm::function_ref<uint32_t(SourceLocation)> PlaceOf;
+  Layout &Result;
+  unsigned Visits = 0;
+};
+
+} // namespace
+
+Layout describeLayout(QualType Type, const ASTContext &Context,
+                      llvm::function_ref<uint32_t(SourceLocation)> PlaceOf) {
+  Layout Result;
+  Result.Type = summarizeType(Type, Context);
+  if (const RecordDecl *Class = Type->getAsRecordDecl())
+    Result.Place = PlaceOf(Class->getLocation());
+  LayoutWalker(Context, PlaceOf, Result).add(Type, "", 0, SourceLocation(), 0);
+  return Result;
+}
+
+void forEachSubobjectClass(
+    QualType Type, llvm::function_ref<void(const CXXRecordDecl &)> Visit) {
+  llvm::SmallPtrSet<const CXXRecordDecl *, 8> Seen;
+  SmallVector<QualType> Pending = {Type};
+  while (!Pending.empty()) {
+    const CXXRecordDecl *Class =
+        usableDefinition(Pending.pop_back_val()
+                             ->getBaseElementTypeUnsafe()
+                             ->getAsCXXRecordDecl());
+    if (!Class || !Seen.insert(Class).second)
+      continue;
+    Visit(*Class);
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      Pending.push_back(Base.getType());
+    for (const FieldDecl *Field : Class->fields())
+      Pending.push_back(Field->getType());
+  }
+}
+
+SourceLocation firstVirtualMember(const CXXRecordDecl &Class) {
+  if (!Class.isDynamicClass())
+    return {};
+  for (const CXXMethodDecl *Method : Class.methods())
+    if (Method->isVirtual() && !Method->isImplicit())
+      return Method->getLocation();
+  for (const CXXBaseSpecifier &Base : Class.bases())
+    if (Base.isVirtual())
+      return Base.getBeginLoc();
+  return {};
+}
+
+bool isHostOnlyFunctor(const CXXRecordDecl &Class) {
+  SmallVector<const CXXMethodDecl *> Operators = callOperators(Class);
+  return !Operators.empty() &&
+         llvm::none_of(Operators, [](const CXXMethodDecl *Operator) {
+           return Operator->isConstexpr() ||
+                  Operator->hasAttr<CUDADeviceAttr>();
+         });
+}
+
+} // namespace launchlint

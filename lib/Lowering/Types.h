@@ -1,0 +1,52 @@
+//===- Types.h - What a summary keeps of types ----------------------------===//
+//
+// Every function here accepts incomplete and invalid types.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_LOWERING_TYPES_H
+#define LAUNCHLINT_LOWERING_TYPES_H
+
+#include "Summary/Summary.h"
+#include "clang/AST/Type.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace clang {
+class ASTContext;
+class FieldDecl;
+} // namespace clang
+
+namespace launchlint {
+
+/// Classes and arrays live in memory; all else is one value.
+inline bool isAggregate(clang::QualType Type) {
+  return Type->isRecordType() || Type->isArrayType();
+}
+
+/// In bytes; zero where unknown. A reference is as large as a pointer.
+int64_t bytesOf(clang::QualType Type, const clang::ASTContext &Context);
+/// Without the padding at the end, where a neighbour may lie.
+int64_t dataBytesOf(clang::QualType Type, const clang::ASTContext &Context);
+/// No value if the class cannot be laid out.
+std::optional<int64_t> offsetOf(const clang::FieldDecl &Field);
+/// A field's name, or the name of the variable that a closure's field captures.
+llvm::StringRef nameOf(const clang::FieldDecl &Field);
+
+TypeSummary summarizeType(clang::QualType Type,
+                          const clang::ASTContext &Context);
+Layout
+describeLayout(clang::QualType Type, const clang::ASTContext &Context,
+               llvm::function_ref<uint32_t(clang::SourceLocation)> PlaceOf);
+
+/// Visits the classes of a value, its bases and its members, each once.
+void forEachSubobjectClass(
+    clang::QualType Type,
+    llvm::function_ref<void(const clang::CXXRecordDecl &)> Visit);
+/// The class's own first virtual function or base, if it has one.
+clang::SourceLocation firstVirtualMember(const clang::CXXRecordDecl &Class);
+/// Whether the class has call operators, and none that a device can run.
+bool isHostOnlyFunctor(const clang::CXXRecordDecl &Class);
+
+} // namespace launchlint
+
+#endif // LAUNCHLINT_LOWERING_TYPES_H

@@ -1,0 +1,94 @@
+//===- UnitLowering.h - Builds a translation unit's summary ---------------===//
+//
+// Declarations get their numbers when first mentioned; bodies and places are
+// worked out when first needed. Inside a compiler most never are.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_LOWERING_UNITLOWERING_H
+#define LAUNCHLINT_LOWERING_UNITLOWERING_H
+
+#include "Source/ParsedUnit.h"
+#include "Summary/Summary.h"
+#include "clang/AST/Decl.h"
+#include "clang/AST/DeclCXX.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
+#include <memory>
+
+namespace clang {
+class MangleContext;
+} // namespace clang
+
+namespace launchlint {
+
+class UnitLowering final : public SummarySource {
+public:
+  /// With Linking, names are mangled so that other units can refer to them.
+  UnitLowering(const ParsedUnit &Unit, bool Linking);
+  ~UnitLowering() override;
+
+  const Summary &summary() const { return Result; }
+  /// Completes every function and place, so that the summary can leave the AST.
+  void completeAll();
+  void completeFunction(uint32_t Index) override;
+  void completePlace(uint32_t Index) override;
+  /// Whether device code that was lowered differs in the other pass.
+  bool sawOtherPass() const { return SawOtherPass; }
+
+  // What function lowering needs.
+  const ParsedUnit &unit() const { return Unit; }
+  uint32_t function(const clang::FunctionDecl &D);
+  /// A library function that may change its arguments, and nothing else.
+  static uint32_t opaqueLibraryFunction() { return 0; }
+  /// Adds a function that has no declaration.
+  uint32_t addFunction(Function F);
+  uint32_t global(const clang::VarDecl &D);
+  uint32_t table(const clang::CXXRecordDecl &Class);
+  const VirtualTable &tableAt(uint32_t Index) const {
+    return Result.Tables[Index];
+  }
+  uint32_t type(clang::QualType Type);
+  uint32_t place(clang::SourceLocation Loc);
+  uint32_t text(llvm::StringRef Text);
+  Parameter parameter(llvm::StringRef Name, clang::QualType Type,
+                      clang::SourceLocation Loc);
+  void addSite(LaunchSite Site) { Result.Sites.push_back(std::move(Site)); }
+  /// Notes that E, if it names a global, may be written by host code.
+  void noteHostWrite(const clang::Expr &E);
+  void noteOtherPass() { SawOtherPass = true; }
+  bool isLinking() const { return Mangler != nullptr; }
+  bool isInSystemHeader(const clang::Decl &D) const;
+  uint64_t keyOf(const clang::NamedDecl &D);
+  /// Whether calls to D are analysed from its body, where it has one.
+  bool follows(const clang::FunctionDecl &D) const;
+
+private:
+  void addEntries();
+  uint16_t flagsOf(const clang::FunctionDecl &D) const;
+  uint32_t layout(clang::QualType Type);
+  void describeSignature(const clang::FunctionDecl &D, Function &F);
+
+  const ParsedUnit &Unit;
+  Summary Result;
+  std::unique_ptr<clang::MangleContext> Mangler;
+  bool SawOtherPass = false;
+
+  /// What is left to do for each function and place; null or invalid when done.
+  std::vector<const clang::Decl *> PendingFunctions;
+  std::vector<clang::SourceLocation> PendingPlaces;
+
+  /// Functions, globals and virtual tables by their canonical declarations.
+  llvm::DenseMap<const clang::Decl *, uint32_t> Numbers;
+  llvm::DenseMap<const clang::Type *, uint32_t> TypeNumbers, LayoutNumbers;
+  llvm::DenseMap<clang::SourceLocation, uint32_t> PlaceNumbers;
+  llvm::DenseMap<clang::FileID, uint32_t> FileNumbers;
+  llvm::StringMap<uint32_t> TextNumbers;
+};
+
+/// The same for a method and all that override it.
+int64_t virtualKey(const clang::CXXMethodDecl &Method);
+
+} // namespace launchlint
+
+#endif // LAUNCHLINT_LOWERING_UNITLOWERING_H

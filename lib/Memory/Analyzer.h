@@ -1,0 +1,28 @@
+//===- Analyzer.h - Finds what reaches the device at each launch ----------===//
+//
+// Starts at each function that leads to a launch and that no other has called,
+// and follows the program from there.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHLINT_MEMORY_ANALYZER_H
+#define LAUNCHLINT_MEMORY_ANALYZER_H
+
+#include "Memory/Hazard.h"
+#include "Memory/LaunchReport.h"
+#include "Summary/Program.h"
+
+namespace launchlint {
+
+struct MemoryFacts {
+  std::vector<Hazard> Hazards;
+  std::vector<LaunchReport> Launches;
+  AnalysisStats Stats;
+};
+
+/// Launches and Stats are filled in only with WantsReports.
+MemoryFacts analyzeMemory(const Program &Code, bool WantsReports);
+
+} // namespace launchlint
+
+#endif // LAUNCHLINT_MEMORY_ANALYZER_H

@@ -1,0 +1,141 @@
+//===- Program.cpp - Summaries linked into one program --------------------===//
+//
+// Resolves names across units, and walks the call graph without recursion.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Summary/Program.h"
+#include "llvm/Support/Path.h"
+
+namespace launchlint {
+
+Program::Program(std::vector<Unit> AllUnits) : Units(std::move(AllUnits)) {
+  indexDefinitions();
+  findLaunchers();
+}
+
+void Program::indexDefinitions() {
+  for (uint32_t U = 0; U != Units.size(); ++U) {
+    const Summary &Facts = summary(U);
+    ReplacesNew |= Facts.ReplacesNew;
+    for (uint32_t I = 1; I < Facts.Functions.size(); ++I) {
+      const Function &F = Facts.Functions[I];
+      if (!F.Key || !F.is(Function::HasBody))
+        continue;
+      if (Units[U].IsCompanion)
+        DeviceKernels[{U, F.Key}] = I;
+      else if (F.is(Function::IsLinkable))
+        Definitions[F.Key].push_back({U, I});
+    }
+  }
+}
+
+void Program::findLaunchers() {
+  std::vector<FunctionRef> PostOrder;
+  llvm::DenseMap<uint64_t, llvm::SmallVector<FunctionRef, 2>> Callers;
+  std::vector<FunctionRef> Pending;
+  std::vector<std::pair<FunctionRef, size_t>> Stack;
+  llvm::DenseSet<uint64_t> Seen;
+  auto Enter = [&](FunctionRef F) {
+    if (!Seen.insert(F.id()).second)
+      return;
+    Stack.emplace_back(F, 0);
+    RegistersMemory |= function(F).is(Function::Registers);
+    if (function(F).is(Function::Launches))
+      Pending.push_back(F);
+  };
+
+  for (uint32_t U = Units.size(); U-- != 0;) {
+    if (Units[U].IsCompanion)
+      continue;
+    for (uint32_t Entry : llvm::reverse(summary(U).Entries)) {
+      for (Enter({U, Entry}); !Stack.empty();) {
+        auto [Caller, Next] = Stack.back();
+        const std::vector<uint32_t> &Callees = function(Caller).Callees;
+        if (Next == Callees.size()) {
+          PostOrder.push_back(Caller);
+          Stack.pop_back();
+          continue;
+        }
+        ++Stack.back().second;
+        FunctionRef Callee = definition({Caller.Unit, Callees[Next]});
+        Callers[Callee.id()].push_back(Caller);
+        Enter(Callee);
+      }
+    }
+  }
+
+  while (!Pending.empty()) {
+    FunctionRef F = Pending.back();
+    Pending.pop_back();
+    if (LeadsToLaunch.insert(F.id()).second)
+      llvm::append_range(Pending, Callers.lookup(F.id()));
+  }
+  llvm::copy_if(llvm::reverse(PostOrder), std::back_inserter(Launchers),
+                [&](FunctionRef F) { return leadsToLaunch(F); });
+}
+
+const Function &Program::function(FunctionRef F) const {
+  if (SummarySource *Source = Units[F.Unit].Source)
+    Source->completeFunction(F.Index);
+  return summary(F.Unit).Functions[F.Index];
+}
+
+const Place &Program::place(PlaceRef P) const {
+  if (SummarySource *Source = Units[P.Unit].Source)
+    Source->completePlace(P.Index);
+  return summary(P.Unit).Places[P.Index];
+}
+
+Location Program::locate(PlaceRef P) const {
+  const Place &Found = place(P);
+  return {summary(P.Unit).Strings[Found.File], Found.Line, Found.Column};
+}
+
+std::vector<Location> Program::macroLocations(PlaceRef P) const {
+  std::vector<Location> Result;
+  while ((P.Index = place(P).Macro))
+    Result.push_back(locate(P));
+  return Result;
+}
+
+static size_t sharedDirectories(llvm::StringRef A, llvm::StringRef B) {
+  namespace path = llvm::sys::path;
+  A = path::parent_path(A);
+  B = path::parent_path(B);
+  size_t Count = 0;
+  auto I = path::begin(A), J = path::begin(B);
+  for (; I != path::end(A) && J != path::end(B) && *I == *J; ++I, ++J)
+    ++Count;
+  return Count + (A == B);
+}
+
+FunctionRef Program::definition(FunctionRef F) const {
+  const Function &Declared = summary(F.Unit).Functions[F.Index];
+  if (Declared.is(Function::HasBody) || !Declared.is(Function::IsLinkable))
+    return F;
+  auto Found = Definitions.find(Declared.Key);
+  if (Found == Definitions.end())
+    return F;
+  if (Found->second.size() == 1)
+    return Found->second.front();
+  FunctionRef Best = F;
+  size_t BestScore = 0;
+  for (FunctionRef Candidate : Found->second) {
+    size_t Score =
+        1 + sharedDirectories(Units[F.Unit].File, Units[Candidate.Unit].File);
+    if (Score >= BestScore)
+      Best = Score > BestScore ? Candidate : F;
+    BestScore = std::max(Score, BestScore);
+  }
+  return Best;
+}
+
+FunctionRef Program::inDevicePass(FunctionRef Kernel) const {
+  std::optional<uint32_t> Pass = Units[Kernel.Unit].DevicePass;
+  if (!Pass)
+    return {};
+  return {*Pass, DeviceKernels.lookup({*Pass, function(Kernel).Key})};
+}
+
+} // namespace launchlint
