@@ -72,6 +72,9 @@ static void addBodies(const KernelFamily &Family, KernelRecord &Record) {
   std::set<std::string> Declared;
   if (!Family.Primary->isTemplated() || Family.Primary->isDefined())
     Declared.emplace();
+  for (const FunctionDecl *Function : Family.Declarations)
+    if (Function->getPrimaryTemplate())
+      Declared.insert(instanceName(*Function));
   for (const KernelInstance &Instance : Family.Instances) {
     const FunctionDecl &Kernel = *Instance.Decl;
     std::string Name =

@@ -58,8 +58,10 @@ SourceLocation ParamCheck::placeOf(std::optional<unsigned> Index) const {
 }
 
 std::string ParamCheck::subjectOf(std::optional<unsigned> Index) const {
-  return kernelName(*Instance.Decl) + "/" +
-         (Index ? Instance.Layout.Params[*Index].Name : "parameters");
+  // The elements of a pack are one subject.
+  StringRef Name =
+      Index ? StringRef(Instance.Layout.Params[*Index].Name) : "parameters";
+  return kernelName(*Instance.Decl) + "/" + Name.split('[').first.str();
 }
 
 std::string ParamCheck::nameOf(unsigned Index) const {

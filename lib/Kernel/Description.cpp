@@ -77,6 +77,10 @@ static ParamDescription describeParam(const KernelFamily &Family,
   Param.Value = describeSlot(S, Unit.Context);
   Param.WrittenIndex = writtenIndex(Family, Index, Instance.Uses.size());
   Param.IsAggregate = S.Type->isRecordType();
+  if (const CXXRecordDecl *Class = S.Type->getAsCXXRecordDecl();
+      Class && Class->isLambda())
+    Param.Lambda =
+        locate(Class->getLocation(), Unit.Context.getSourceManager());
   Param.IsAnnotated = isAnnotated(Family, Instance, Index, Unit);
   describeResidence(Instance.Uses[Index], *Instance.Decl, Param);
   for (const Slot &Member : membersOf(S.Type, Unit.Context)) {
@@ -84,7 +88,7 @@ static ParamDescription describeParam(const KernelFamily &Family,
         Param.Members.emplace_back(describeSlot(Member, Unit.Context));
     if (!isa<FieldDecl>(Member.Decl))
       Value.Detail = "base";
-    else if (!S.Type->getAsCXXRecordDecl()->isLambda())
+    else if (!Param.Lambda.isValid())
       Value.Detail = "field";
     else
       Value.Detail = Member.Type->isReferenceType() || Member.Name == "this"

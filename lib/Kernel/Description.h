@@ -43,6 +43,8 @@ enum class Residence : uint8_t { InPlace, Copied, Unknown };
 struct ParamDescription {
   ValueDescription Value;
   std::vector<ValueDescription> Members;
+  /// Where the lambda stands, for a closure.
+  Location Lambda;
   unsigned WrittenIndex = 0;
   bool IsAggregate = false;
   bool IsAnnotated = false;
@@ -55,8 +57,8 @@ struct ParamDescription {
   std::string Subject;
 
   template <class Archive> void fields(Archive &A) {
-    A(Value, Members, WrittenIndex, IsAggregate, IsAnnotated, Lives, Reason,
-      ReasonWhere, FindingWhere, Subject);
+    A(Value, Members, Lambda, WrittenIndex, IsAggregate, IsAnnotated, Lives,
+      Reason, ReasonWhere, FindingWhere, Subject);
   }
 };
 

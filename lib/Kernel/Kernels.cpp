@@ -54,7 +54,7 @@ static void addInstance(const FunctionDecl &Function, KernelFamily &Family) {
   if (std::optional<ParamLayout> Layout = layOutParams(*Best);
       Layout && !Best->isInvalidDecl())
     Family.Instances.push_back({Best, std::move(*Layout)});
-  else if (!Best->isTemplated())
+  else if (!Best->isTemplated() && (Best->isInvalidDecl() || Best->isDefined()))
     Family.HasInvalidInstance = true;
 }
 

@@ -77,8 +77,11 @@ std::optional<ParamLayout> layOutParams(const FunctionDecl &Kernel) {
     std::string Name = Param->getNameAsString();
     if (Name.empty())
       Name = "#" + std::to_string(Index + 1);
-    Layout.Params.push_back(
+    Slot &Added = Layout.Params.emplace_back(
         makeSlot(Param, std::move(Name), Type, Kernel.getASTContext()));
+    // The device takes a long double as a double.
+    if (Type->isSpecificBuiltinType(BuiltinType::LongDouble))
+      Added.Size = Added.Alignment = sizeof(double);
   }
   // The elements of a pack share its name.
   for (auto First = Layout.Params.begin(); First != Layout.Params.end();) {

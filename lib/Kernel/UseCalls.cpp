@@ -121,8 +121,11 @@ UseValue UseWalker::evalConstruct(const CXXConstructExpr &Construct) {
 }
 
 /// threadIdx.x and its kin are calls of members of Clang's built-in variables.
+/// Cooperative groups compute their thread_rank() from them.
 static std::optional<Variance> builtinVariable(const FunctionDecl &Callee) {
   StringRef Name = plainName(&Callee);
+  if (Name == "thread_rank" && isInSystemHeader(Callee))
+    return AtRunTime | PerThread;
   if (!Name.consume_front("__fetch_builtin_"))
     return std::nullopt;
   if (plainName(dyn_cast<NamedDecl>(Callee.getDeclContext())) !=
@@ -252,17 +255,9 @@ UseValue UseWalker::resolveCall(CallSite &Site) {
     passOutOfSight(Site, Twine());
     return {};
   }
-  if (Params)
+  if (Params || Record.FollowsLocals || mayComputeIndex(*Definition))
     return enter(Site, *Definition);
-  if (!Record.FollowsLocals && !mayComputeIndex(*Definition))
-    return {};
-  std::string Key(1, static_cast<char>(Site.Object.Value.Varies));
-  for (const Argument &Passed : Site.Arguments)
-    Key += static_cast<char>(Passed.Value.Varies);
-  auto [Known, IsNew] = IndexResults.try_emplace({Definition, Key}, Unknown);
-  if (IsNew)
-    Known->second = enter(Site, *Definition).Varies;
-  return UseValue::of(Known->second);
+  return {};
 }
 
 /// The const overload that a const object would call in place of Method, if it
@@ -384,9 +379,17 @@ UseValue UseWalker::enter(CallSite &Site, const FunctionDecl &Definition) {
   Callee.This = Site.Object.Value;
   SaveAndRestore Entered(Top, &Callee);
   bindParams(Definition, &Site);
-  walkBody(Definition);
+  llvm::hash_code Key = llvm::hash_combine(&Definition, Callee.This.hash(),
+                                           Record.state(), Staging);
+  for (const auto &[Param, State] : Callee.Locals)
+    Key = llvm::hash_combine(Key, State.Value.hash());
+  auto [Known, IsNew] = Results.try_emplace(Key);
+  if (IsNew) {
+    walkBody(Definition);
+    Known->second = Callee.Result.value_or(UseValue());
+  }
 
-  UseValue Result = Callee.Result.value_or(UseValue());
+  UseValue Result = Known->second;
   for (Alias *A : {&Result.Place, &Result.Pointee}) {
     A->Call = OuterCall;
     A->FollowsConst |= UsesTwin;

@@ -132,7 +132,7 @@ void UseRecorder::write(const Alias &A, SourceLocation Loc) {
     keep(Use.Write, Loc, "written");
     if (Inactive)
       return;
-    Past.Written.insert(A.Path);
+    Writes += Past.Written.insert(A.Path).second;
     if ((A.Offset & AtRunTime) && !Past.WriteIsDynamic) {
       Past.WriteIsDynamic = true;
       if (FollowsLocals)

@@ -43,6 +43,10 @@ public:
   /// Numbers a call that is not inlined, for Alias::Call.
   unsigned addCall(clang::SourceLocation Loc, const llvm::Twine &How);
 
+  /// While this stays the same, the same accesses have the same effect.
+  llvm::hash_code state() const {
+    return llvm::hash_combine(Writes, Inactive, SingleThread);
+  }
   std::vector<ParamUse> take() { return std::move(Uses); }
 
   const bool FollowsLocals = false;
@@ -75,6 +79,7 @@ private:
 
   uint64_t Followed = 0;
   uint64_t Const = 0;
+  unsigned Writes = 0;
   std::vector<ParamUse> Uses;
   std::vector<History> Histories;
   std::vector<CallRecord> Calls;

@@ -164,8 +164,8 @@ void UseWalker::walkBranches(const Expr *Condition,
                     !Condition->isInstantiationDependent() &&
                     Condition->EvaluateAsBooleanCondition(Value, Context);
   bool Single = false;
-  if (const BinaryOperator *Equal = Condition ? equalityIn(Condition) : nullptr;
-      Equal && !Equal->HasSideEffects(Context)) {
+  if (const BinaryOperator *Equal =
+          Condition ? equalityIn(Condition) : nullptr) {
     SaveAndRestore Quiet(Record.Inactive, true);
     Single = (eval(Equal->getLHS()).Varies ^ eval(Equal->getRHS()).Varies) &
              PerThread;

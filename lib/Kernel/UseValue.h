@@ -8,6 +8,7 @@
 #ifndef LAUNCHLINT_KERNEL_USEVALUE_H
 #define LAUNCHLINT_KERNEL_USEVALUE_H
 
+#include "llvm/ADT/Hashing.h"
 #include <cstddef>
 #include <cstdint>
 
@@ -50,6 +51,10 @@ struct Alias {
   bool IsCopy = false;
 
   explicit operator bool() const { return Params != 0; }
+  llvm::hash_code hash() const {
+    return llvm::hash_combine(Params, Path, Offset, Call, OffsetInCall, Extent,
+                              FollowsConst, Walks, IsTensorMap, IsCopy);
+  }
 
   void merge(const Alias &Other) {
     if (!Params) {
@@ -77,6 +82,9 @@ struct UseValue {
   bool IsLocal = false;
 
   static UseValue of(Variance Varies) { return {Varies, {}, {}}; }
+  llvm::hash_code hash() const {
+    return llvm::hash_combine(Varies, Place.hash(), Pointee.hash(), IsLocal);
+  }
 
   void merge(const UseValue &Other) {
     Varies |= Other.Varies;

@@ -142,9 +142,8 @@ private:
   /// The value being computed goes straight to shared memory.
   bool Staging = false;
   llvm::SmallPtrSet<const clang::FunctionDecl *, 4> ActiveLambdas;
-  /// What short functions return, by the variance of their arguments.
-  std::map<std::pair<const clang::FunctionDecl *, std::string>, Variance>
-      IndexResults;
+  /// What each walked call returned, by a hash of the callee and its arguments.
+  std::map<size_t, UseValue> Results;
 };
 
 /// Whether a pointer or reference of this type can write what it refers to.

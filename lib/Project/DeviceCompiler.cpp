@@ -221,6 +221,7 @@ Expected<DeviceCompiler> DeviceCompiler::create(const Job &Work,
     }
     return Result;
   }
+  Result.HasGuessedFlags = true;
   if (SameKind && (!Result.IsNvcc || hasNvccOnlyOption(Request.Flags))) {
     Take(Request.Flags);
     for (const std::string &Path : Work.ToolkitIncludes)
@@ -286,8 +287,17 @@ DeviceCompiler::compile(Arch GPU, StringRef Scratch, const ShadowTree *Sources,
                    {"-v", "-arch=" + GPU.name(), "-o", Cubin, Ptx});
     Report = run(Command, Scratch, TimeoutSeconds, Verbose);
   }
-  if (!Report)
-    return Report.takeError();
+  if (!Report) {
+    std::string Why = toString(Report.takeError());
+    if (!HasGuessedFlags || !StringRef(Why).contains("Unresolved extern"))
+      return createStringError(Why);
+    // The file calls device code of another, so its build must be relocatable.
+    DeviceCompiler Relocatable = *this;
+    Relocatable.HasGuessedFlags = false;
+    Relocatable.Flags.emplace_back(IsNvcc ? "-rdc=true" : "-fgpu-rdc");
+    Relocatable.Ptxas.emplace_back("-c");
+    return Relocatable.compile(GPU, Scratch, Sources, TimeoutSeconds, Verbose);
+  }
   Expected<std::string> Code = readText(Ptx);
   if (!Code)
     return Code.takeError();

@@ -48,6 +48,8 @@ private:
   void takePortableFlags(const Translation &From);
 
   bool IsNvcc = true;
+  /// The flags are not those of the project's own build.
+  bool HasGuessedFlags = false;
   std::string Program;
   std::string File;
   std::string Directory;

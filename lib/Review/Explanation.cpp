@@ -60,7 +60,7 @@ static bool hasPathsOf(const KernelDescription &Kernel,
   return all_of(Launch.Arguments, [&](const ArgumentReport &Argument) {
     return none_of(Kernel.Params, [&](const ParamDescription &Param) {
       StringRef Path = Argument.Path;
-      return Param.Value.Type == "(lambda)" &&
+      return Param.Lambda.isValid() &&
              Path.consume_front(Param.Value.Name + ".") &&
              none_of(Param.Members, [&](const ValueDescription &Member) {
                return Path.take_until([](char C) {

@@ -55,6 +55,7 @@ static json::Object parameter(const ParamDescription &Param) {
   Result["reason"] = toUtf8(Param.Reason);
   Result["reasonLocation"] = place(Param.ReasonWhere);
   Result["gridConstant"] = Param.IsAnnotated;
+  Result["lambda"] = place(Param.Lambda);
   Result["members"] = arrayOf(Param.Members, [](const ValueDescription &Value) {
     json::Object Member = slot(Value);
     Member["kind"] = Value.Detail == "copy" || Value.Detail == "reference"

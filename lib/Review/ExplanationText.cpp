@@ -42,7 +42,7 @@ static void printParam(const ParamDescription &Param, raw_ostream &OS) {
   const ValueDescription &Value = Param.Value;
   const char *Row = "  {0,8} {1,8} {2,8}  {3}\n";
   OS << formatv(Row, Value.Offset, Value.Size, Value.Padding,
-                declaration(Value));
+                declaration(Value) + at(Param.Lambda));
   if (!Param.IsAggregate)
     return;
   StringRef Verdict = Param.Lives == Residence::InPlace ? "read in place"
@@ -52,9 +52,7 @@ static void printParam(const ParamDescription &Param, raw_ostream &OS) {
   OS << formatv(Row, "", "", "",
                 "  " + Verdict.str() + ": it is " + printable(Param.Reason) +
                     at(Param.ReasonWhere));
-  bool IsClosure = any_of(Param.Members, [](const ValueDescription &Member) {
-    return Member.Detail == "copy" || Member.Detail == "reference";
-  });
+  bool IsClosure = Param.Lambda.isValid();
   ArrayRef<ValueDescription> Shown = Param.Members;
   if (!IsClosure)
     Shown = Shown.take_front(MaxFields);
