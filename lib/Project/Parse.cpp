@@ -27,6 +27,7 @@ struct Attempt {
   ParserFiles &Files;
   UnitResult &Result;
   bool MayRetry;
+  bool IsHost;
   size_t RepairsBefore = Files.repairs().size();
   /// The precompiled library headers that the file has yet to include.
   llvm::StringSet<> Awaited;
@@ -34,7 +35,8 @@ struct Attempt {
 
   bool foundRepairs() const { return Files.repairs().size() != RepairsBefore; }
   bool willRetry() const {
-    return MayRetry && (foundRepairs() || (Errors.Count && Files.hasPosed()));
+    return MayRetry &&
+           (foundRepairs() || (IsHost && Errors.Count && Files.hasPosed()));
   }
 };
 
@@ -143,7 +145,8 @@ PassResult runPass(const Job &Work, const PassOptions &Options,
     return Result;
   }
 
-  if (Work.IsCuda && (Work.IsNvcc || Work.OriginalCommand.empty())) {
+  Result.PosedAsNvcc = Options.PoseAsNvcc;
+  if (Options.PoseAsNvcc) {
     std::vector<std::string> Libraries = Work.ToolkitIncludes;
     Libraries.insert(Libraries.end(),
                      {"/usr/include", clangResourceDirectory()});
@@ -151,19 +154,27 @@ PassResult runPass(const Job &Work, const PassOptions &Options,
   }
   // One repair may bring the need for another to light.
   for (unsigned RetriesLeft = Work.IsCuda ? 3 : 0;; --RetriesLeft) {
-    Attempt Try{Work, *Files, Result.Unit, RetriesLeft != 0};
+    Attempt Try{Work, *Files, Result.Unit, RetriesLeft != 0,
+                Options.Which == Pass::Host};
     parse(Try, Options);
     if (Try.willRetry()) {
       // Code that is meant for nvcc alone may be more than Clang can parse.
-      if (!Try.foundRepairs())
+      if (!Try.foundRepairs()) {
         Files->stopPosing();
+        Result.PosedAsNvcc = false;
+        Result.Tolerated.push_back("parsing again without __NVCC__: " +
+                                   Try.Errors.Messages.front());
+      }
       continue;
     }
     const ParseErrors &Errors = Try.Errors;
     bool Spoils = Options.Which == Pass::Host ||
                   (Errors.BeginsWithSyntaxError && Result.Unit.Errors.empty());
-    llvm::append_range(Spoils ? Result.Unit.Errors : Result.Tolerated,
-                       Errors.Messages);
+    for (const std::string &Message : Errors.Messages)
+      if (Spoils)
+        Result.Unit.Errors.push_back(Message);
+      else
+        Result.Tolerated.push_back("ignored in the device pass: " + Message);
     Result.HeadersDidNotFit =
         Options.Header && !Options.Header->Headers.empty() &&
         (!Try.Awaited.empty() || (Spoils && Errors.Count));

@@ -17,15 +17,17 @@ struct PassResult {
   UnitResult Unit;
   Dependencies Files;
   bool UsedOverlay = false;
-  /// Errors of the device pass that nvcc may not have, which spoil nothing.
+  /// Errors that spoil nothing, each with the reason.
   std::vector<std::string> Tolerated;
 
   /// The file did not include every library header that was precompiled for
   /// it, or had errors that they may have caused.
   bool HeadersDidNotFit = false;
+  /// What PassOptions::PoseAsNvcc ended as. Both passes must agree on it.
+  bool PosedAsNvcc = false;
 
   template <class Archive> void fields(Archive &A) {
-    A(Unit, Files, UsedOverlay, Tolerated, HeadersDidNotFit);
+    A(Unit, Files, UsedOverlay, Tolerated, HeadersDidNotFit, PosedAsNvcc);
   }
 };
 
@@ -34,6 +36,8 @@ struct PassOptions {
   /// Null to parse the runtime's headers too.
   const Prelude *Header = nullptr;
   bool SkipBodies = true;
+  /// Take the branches for __NVCC__. The host pass gives that up if it fails.
+  bool PoseAsNvcc = false;
 };
 
 /// Adds a pass to Unit. Must run in a process of its own, as it changes the

@@ -22,7 +22,7 @@ public:
   /// Adds a file that exists only in memory. The bytes must outlive this.
   void addGenerated(llvm::StringRef Path, llvm::StringRef Bytes);
 
-  /// Has code that tests __NVCC__, and knows nothing of Clang, find it defined.
+  /// Has code find __NVCC__ defined and __CUDA__ not, as it does under nvcc.
   /// Files in LibraryDirectories are left alone.
   void poseAsNvcc(std::vector<std::string> LibraryDirectories) {
     NotPosingIn = std::move(LibraryDirectories);

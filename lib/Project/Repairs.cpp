@@ -95,6 +95,24 @@ void Repairs::consider(const Diagnostic &Error) {
         Files[Path].push_back({At, Variable.Macro});
 }
 
+std::optional<std::string> dropPragmaMacros(StringRef Source) {
+  std::optional<std::string> Result;
+  for (size_t At = Source.find("#pragma"); At != StringRef::npos;
+       At = Source.find("#pragma", At + 1)) {
+    StringRef Line = Source.slice(Source.rfind('\n', At) + 1, At).trim();
+    if (!Line.consume_front("#"))
+      continue;
+    Line = Line.ltrim();
+    if (!Line.consume_front("define") || !isValidAsciiIdentifier(Line.ltrim()))
+      continue;
+    if (!Result)
+      Result = Source.str();
+    size_t Length = Source.slice(At, Source.find_first_of("\r\n/", At)).size();
+    Result->replace(At, Length, Length, ' ');
+  }
+  return Result;
+}
+
 size_t Repairs::size() const {
   size_t Count = 0;
   for (const auto &File : Files)

@@ -10,6 +10,7 @@
 #define LAUNCHLINT_PROJECT_REPAIRS_H
 
 #include "llvm/ADT/StringMap.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,10 @@ private:
   };
   llvm::StringMap<std::vector<Replacement>> Files;
 };
+
+/// Source with the body of each '#define NAME #pragma ...' blanked, or nothing
+/// if it has none. That works under nvcc, which preprocesses twice.
+std::optional<std::string> dropPragmaMacros(llvm::StringRef Source);
 
 } // namespace launchlint
 

@@ -59,6 +59,7 @@ private:
   struct State {
     StoredUnit Result;
     bool UsedOverlay = false;
+    bool PosesAsNvcc = false;
     Survey Includes;
     /// The library headers to precompile for each pass.
     std::map<Pass, HeaderChoice> Choices;
@@ -92,6 +93,8 @@ private:
     Unit.File = Work.File;
     Unit.Options = Work.Options;
     Unit.GPU = Work.GPU;
+    States[Index].PosesAsNvcc =
+        Work.IsCuda && (Work.IsNvcc || Work.OriginalCommand.empty());
     if (Options.Verbose && !Work.UnknownFlags.empty())
       log(Work, "skipped unknown flags: " + join(Work.UnknownFlags, " "));
     if (!Work.Problem.empty()) {
@@ -146,7 +149,8 @@ private:
     auto Start = [this, Index, Which](const Prelude *Header,
                                       const std::vector<std::string> &Lists) {
       append_range(States[Index].Result.Lists, Lists);
-      PassOptions How{Which, Header, Options.TakeShortCuts};
+      PassOptions How{Which, Header, Options.TakeShortCuts,
+                      States[Index].PosesAsNvcc};
       Pool.add(
           [this, Index, How] {
             return toBytes(runPass(Jobs[Index], How, Options.Overlay,
@@ -182,10 +186,11 @@ private:
     }
 
     Unit = std::move(Ended->Unit);
+    Current.PosesAsNvcc = Ended->PosedAsNvcc;
     Current.UsedOverlay |= Ended->UsedOverlay;
     Current.Result.Lists.push_back(Store.storeDependencies(Ended->Files));
     for (const std::string &Message : Ended->Tolerated)
-      log(Jobs[Index], "ignored in the device pass: " + Message);
+      log(Jobs[Index], Message);
     if (Which == Pass::Host && Unit.WantsDevicePass && Jobs[Index].IsCuda)
       return startPass(Index, Pass::Device);
     if (Store.isEnabled())

@@ -25,6 +25,10 @@ __global__ void intrinsics(float *P, int *Flag) {
   __nv_atomic_fetch_add(Flag, 1, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
 #pragma unroll
   { *P += __tanhf(*P); }
+#define UNROLL #pragma unroll
+  UNROLL
+  for (int I = 0; I < 4; ++I)
+    P[I] = 0;
 }
 
 struct Counter {
@@ -52,7 +56,7 @@ void launch(int *P) {
   static_assert(sizeof("<< <") == 5);
 }
 
-#ifdef __NVCC__
+#if defined(__NVCC__) && !defined(__CUDA__)
 // CHECK: dialect.cu:[[@LINE+1]]:{{[0-9]+}}: warning: {{.*}} [launchlint-large-struct]
 __global__ void last(Large Table, float *Out) { *Out = Table.Values[0]; }
 #endif
