@@ -15,6 +15,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -54,8 +55,15 @@ public:
       checkType();
     if (Editor.refused())
       return;
-    if (!allocateInPlace())
+    bool InPlace = allocateInPlace();
+    if (!InPlace)
       allocateBefore();
+    // For placement and std::bad_alloc: Clang includes it by itself, nvcc does
+    // not.
+    if (New && (!InPlace || !Body.hasCheckMacro()))
+      if (std::optional<Span> Where =
+              Editor.span(New->getBeginLoc(), TheAllocation))
+        Editor.include(Where->File, "<new>");
     for (const Expr *Release : Uses.Releases)
       rewriteRelease(*Release);
     synchronizeHostAccesses(Body, Uses, Editor);
@@ -166,21 +174,32 @@ private:
           Variable->getInitStyle() != VarDecl::CInit || !spellType(*Variable))
         return false;
       Pointer = Variable->getName().str();
-      Editor.replace(Variable->getInit()->getSourceRange(), TheAllocation,
-                     "nullptr");
+      replaceByNull(*Variable->getInit());
     } else if (Assignment && Assignment->getOpcode() == BO_Assign &&
                IsAllocation(Assignment->getRHS()) &&
                !Assignment->getType().hasQualifiers() &&
                !Assignment->getLHS()->getType().isRestrictQualified()) {
       Pointer =
           Editor.text(Assignment->getLHS()->getSourceRange(), TheAllocation);
-      Editor.replace(Assignment->getRHS()->getSourceRange(), TheAllocation,
-                     "nullptr");
+      replaceByNull(*Assignment->getRHS());
     } else {
       return false;
     }
     Body.surround(Editor, Statement, {}, allocationLines(Pointer));
     return true;
+  }
+
+  void replaceByNull(const Expr &Value) {
+    SourceRange Range = Value.getSourceRange();
+    // In an instantiation the range of "new T[n]" ends before the bracket.
+    const SourceManager &SM = Context.getSourceManager();
+    if (New && New->isArray() && Range.getEnd() == New->getEndLoc() &&
+        Range.getEnd().isFileID())
+      if (std::optional<Token> Bracket = Lexer::findNextToken(
+              SM.getExpansionRange(Factors[0]->getEndLoc()).getEnd(), SM,
+              Context.getLangOpts()))
+        Range.setEnd(Bracket->getLocation());
+    Editor.replace(Range, TheAllocation, "nullptr");
   }
 
   /// Replaces 'auto', which nullptr would change, by the type of the cast or of

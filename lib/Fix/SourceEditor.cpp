@@ -108,6 +108,51 @@ void SourceEditor::replace(SourceRange Range, StringRef What,
     replace(*Where, Text);
 }
 
+/// The start of the line after the last unconditional #include that comes
+/// before any code, or else of the first line that is neither a comment nor a
+/// part of the include guard.
+static unsigned includeOffset(ArrayRef<RawToken> Tokens, StringRef Text) {
+  constexpr size_t GuardLength = 6;
+  constexpr size_t PragmaLength = 3;
+  bool Guarded =
+      Tokens.size() > GuardLength && Tokens[0].Directive == "ifndef" &&
+      Tokens[3].Directive == "define" && Tokens[2].Text == Tokens[5].Text &&
+      Tokens.back().Directive == "endif";
+  if (Guarded)
+    Tokens = Tokens.drop_front(GuardLength);
+  else if (Tokens.size() > PragmaLength && Tokens[2].Text == "once")
+    Tokens = Tokens.drop_front(PragmaLength);
+  auto LineStart = [&](unsigned Offset) {
+    return static_cast<unsigned>(
+        Text.take_front(Offset).rtrim(" \t").ends_with("\n")
+            ? Text.rfind('\n', Offset) + 1
+            : Offset);
+  };
+  const RawToken *First = llvm::find_if(
+      Tokens, [](const RawToken &T) { return T.Directive != "define"; });
+  unsigned Offset = LineStart(Tokens.front().Offset);
+  for (const RawToken *T = First; T != Tokens.end() && !T->Directive.empty();
+       ++T) {
+    size_t End = Text.find('\n', T->Offset);
+    StringRef Line = Text.slice(T->Offset, End);
+    if (T->Directive == "include" && T->Text == "#" &&
+        T->Depth == (Guarded ? 1 : 0) && End != StringRef::npos &&
+        Line.count("/*") == Line.count("*/"))
+      Offset = End + 1;
+  }
+  return Offset;
+}
+
+void SourceEditor::include(FileID File, const Twine &Header) {
+  StringRef Text = fileText(File);
+  std::string Line = ("#include " + Header).str();
+  if (Text.contains(Line))
+    return;
+  unsigned Offset = includeOffset(
+      rawTokens(Context, {File, 0, static_cast<unsigned>(Text.size())}), Text);
+  replace(Span{File, Offset, Offset}, Line + "\n");
+}
+
 void SourceEditor::refuse(SourceLocation Loc, const Twine &Why) {
   if (!refused())
     Obstacle = {locate(Loc, Context.getSourceManager()), Why.str()};

@@ -70,6 +70,8 @@ public:
   void replace(Span Where, const llvm::Twine &Text);
   void replace(clang::SourceRange Range, llvm::StringRef What,
                const llvm::Twine &Text);
+  /// Adds an #include at the top of the file, unless it has that line.
+  void include(clang::FileID File, const llvm::Twine &Header);
   void add(Edit Change) { Edits.push_back(std::move(Change)); }
 
   void refuse(clang::SourceLocation Loc, const llvm::Twine &Why);

@@ -49,41 +49,6 @@ static std::string includePath(StringRef File, StringRef HeaderFolder) {
   return Path + UploadHeaderName.str();
 }
 
-/// The start of the line after the last unconditional #include that comes
-/// before any code, or else of the first line that is neither a comment nor a
-/// part of the include guard.
-static unsigned includeOffset(ArrayRef<RawToken> Tokens, StringRef Text) {
-  constexpr size_t GuardLength = 6;
-  constexpr size_t PragmaLength = 3;
-  bool Guarded =
-      Tokens.size() > GuardLength && Tokens[0].Directive == "ifndef" &&
-      Tokens[3].Directive == "define" && Tokens[2].Text == Tokens[5].Text &&
-      Tokens.back().Directive == "endif";
-  if (Guarded)
-    Tokens = Tokens.drop_front(GuardLength);
-  else if (Tokens.size() > PragmaLength && Tokens[2].Text == "once")
-    Tokens = Tokens.drop_front(PragmaLength);
-  auto LineStart = [&](unsigned Offset) {
-    return static_cast<unsigned>(
-        Text.take_front(Offset).rtrim(" \t").ends_with("\n")
-            ? Text.rfind('\n', Offset) + 1
-            : Offset);
-  };
-  const RawToken *First = llvm::find_if(
-      Tokens, [](const RawToken &T) { return T.Directive != "define"; });
-  unsigned Offset = LineStart(Tokens.front().Offset);
-  for (const RawToken *T = First; T != Tokens.end() && !T->Directive.empty();
-       ++T) {
-    size_t End = Text.find('\n', T->Offset);
-    StringRef Line = Text.slice(T->Offset, End);
-    if (T->Directive == "include" && T->Text == "#" &&
-        T->Depth == (Guarded ? 1 : 0) && End != StringRef::npos &&
-        Line.count("/*") == Line.count("*/"))
-      Offset = End + 1;
-  }
-  return Offset;
-}
-
 void includeUploadHeader(const ParsedUnit &Unit, FileID File,
                          SourceEditor &Editor) {
   const SourceManager &SM = Unit.Context.getSourceManager();
@@ -99,11 +64,7 @@ void includeUploadHeader(const ParsedUnit &Unit, FileID File,
     Folder = path::parent_path(Path);
     Editor.add({headerIn(Folder), 0, 0, uploadHeaderText().str()});
   }
-  unsigned Offset = includeOffset(
-      rawTokens(Unit.Context, {File, 0, static_cast<unsigned>(Text.size())}),
-      Text);
-  Editor.replace(Span{File, Offset, Offset},
-                 "#include \"" + includePath(Path, Folder) + "\"\n");
+  Editor.include(File, "\"" + includePath(Path, Folder) + "\"");
 }
 
 void shareUploadHeader(ArrayRef<Fix *> Fixes,

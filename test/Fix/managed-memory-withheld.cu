@@ -1,0 +1,117 @@
+// RUN: rm -rf %t && mkdir %t && cp %s %t/a.cu
+// RUN: not %launchlint --fix --checks=host-pointer %t/a.cu > %t/out
+// RUN: cmp %s %t/a.cu
+// RUN: grep ': note: ' %t/out | FileCheck %s
+
+#include <stdlib.h>
+
+__global__ void bump(int *p) { ++p[threadIdx.x]; }
+
+// CHECK: the pointer is returned
+int *returned() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  return p;
+}
+
+// CHECK: 'kept' outlives the function
+int *kept;
+void stored() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  kept = p;
+}
+
+// CHECK: passed to 'consume', which may keep or release it
+void consume(int *);
+void handedOn() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  consume(p);
+}
+
+// CHECK: released in another function, 'drop'
+static void drop(int *p) { free(p); }
+void releasedElsewhere() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  drop(p);
+}
+
+// CHECK: passed to 'realloc'
+void grown() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  free(realloc(p, 8));
+}
+
+// CHECK: the pointer that is released may hold other memory too
+void reused(int *other, bool swap) {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  if (swap)
+    p = other;
+  free(p);
+}
+
+// The copy back would overwrite what the kernel wrote.
+// CHECK: the launch may be meant to get that copy
+void wrongTwin(int *onDevice) {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  cudaMemcpy(p, onDevice, 4, cudaMemcpyDeviceToHost);
+  free(p);
+}
+
+// CHECK: the release is in a macro
+#define DISPOSE(p) (free(p), p = nullptr)
+void inMacro() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  DISPOSE(p);
+}
+
+// CHECK: 'p' is used in code that this build leaves out
+void inactive() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+#ifdef TIDY
+  free(p);
+#endif
+}
+
+// CHECK: 'Owner' has a destructor
+struct Owner {
+  int n;
+  ~Owner();
+};
+__global__ void count(Owner *owner) { ++owner->n; }
+void destructor() {
+  Owner *p = new Owner;
+  count<<<1, 1>>>(p);
+  delete p;
+}
+
+// CHECK: the function captures a graph
+void graph(cudaStream_t stream, cudaGraph_t *result) {
+  int *p = (int *)malloc(4);
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  bump<<<1, 1, 0, stream>>>(p);
+  *p = 0;
+  cudaStreamEndCapture(stream, result);
+}
+
+// CHECK: the host uses the memory in the same statement as the launch
+int comma() {
+  int *p = (int *)malloc(4);
+  int n = (bump<<<1, 1>>>(p), *p);
+  free(p);
+  return n;
+}
+
+// CHECK: the size cannot be computed before the statement
+void lateSize(int m) {
+  int n = m, *p = (int *)malloc(n);
+  bump<<<1, 1>>>(p);
+  free(p);
+}
