@@ -11,13 +11,14 @@
 #include "Fix/FunctionBody.h"
 #include "Fix/KernelUses.h"
 #include "Fix/UploadHeader.h"
+#include "Kernel/ParamUse.h"
 #include "Source/Locations.h"
 #include "Source/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/QualTypeNames.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/SetVector.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include <map>
 #include <set>
@@ -36,7 +37,7 @@ bool holdsTensorMap(const ASTContext &Context, QualType Type) {
   if (!Record || !Record->hasDefinition())
     return false;
   auto Holds = [&](QualType Part) { return holdsTensorMap(Context, Part); };
-  return Record->getName() == "CUtensorMap_st" ||
+  return isTensorMap(Type) ||
          llvm::any_of(Record->bases(),
                       [&](const auto &B) { return Holds(B.getType()); }) ||
          llvm::any_of(Record->fields(),
@@ -122,9 +123,10 @@ public:
       return;
     Editor.replace(Where->start(), Opening);
     Editor.replace(Where->finish(), streamArgument(Launch) + ").get()");
-    if (Including.insert(Where->File).second)
-      includeUploadHeader(Unit, Where->File, Editor);
+    Launching.insert(Where->File);
   }
+
+  const std::set<FileID> &launchingFiles() const { return Launching; }
 
 private:
   /// The parameter's text between its commas. Beside the type and the name it
@@ -279,7 +281,7 @@ private:
   ASTContext &Context;
   unsigned Index;
   SourceEditor &Editor;
-  std::set<FileID> Including;
+  std::set<FileID> Launching;
   std::map<std::pair<FileID, unsigned>, std::string> Openings;
 };
 
@@ -320,6 +322,13 @@ BufferPart BufferPlanner::plan(const FunctionDecl &Kernel,
     }
     for (const KernelLaunch &Launch : Mentions.Launches)
       Rewrite.rewriteLaunch(Launch);
+    for (FileID File : Rewrite.launchingFiles()) {
+      auto [It, IsNew] = Includes.try_emplace(pathOf(File, SM));
+      if (IsNew)
+        It->second = includeUploadHeader(Unit, File);
+      for (const Edit &Change : It->second)
+        Editor.add(Change);
+    }
     Part.HasLaunch = !Mentions.Launches.empty();
     Part.Obstacle = Unseen.obstacle();
   }
@@ -357,6 +366,7 @@ BufferFix joinBufferParts(ArrayRef<BufferPart> Parts, bool SawAllUnits) {
   if (!Result.Obstacle.Message.empty())
     return Result;
   normalizeEdits(Remedy.Edits);
+  fillUploadHeader(Remedy);
   Remedy.Description =
       "pass " + (Names.empty() ? "the parameter" : llvm::join(Names, " and ")) +
       " in a device buffer";

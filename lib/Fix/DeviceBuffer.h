@@ -15,6 +15,7 @@
 
 #include "Finding/Finding.h"
 #include "llvm/ADT/ArrayRef.h"
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -61,6 +62,8 @@ public:
 private:
   const ParsedUnit &Unit;
   std::unique_ptr<KernelUses> Uses;
+  /// The edits that bring the helper into each file with a launch.
+  std::map<std::string, std::vector<Edit>> Includes;
 };
 
 struct BufferFix {

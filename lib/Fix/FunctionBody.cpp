@@ -120,11 +120,10 @@ bool FunctionBody::runsOnceIn(const Stmt *Inner, const Stmt *Outer) const {
   return true;
 }
 
-const Stmt *FunctionBody::findCall(ArrayRef<StringRef> Names) const {
-  const Stmt *Found = nullptr;
+bool FunctionBody::calls(StringRef Prefix) const {
+  bool Found = false;
   walk(Function.getBody(), [&](const Stmt *S) {
-    if (!Found && llvm::is_contained(Names, calleeName(S)))
-      Found = S;
+    Found |= calleeName(S).starts_with(Prefix);
     return !Found;
   });
   return Found;

@@ -53,8 +53,9 @@ public:
   const clang::Stmt *statementOf(const clang::Stmt *S) const;
   /// Whether Inner runs exactly once whenever Outer does.
   bool runsOnceIn(const clang::Stmt *Inner, const clang::Stmt *Outer) const;
-  /// The first call of one of these functions.
-  const clang::Stmt *findCall(llvm::ArrayRef<llvm::StringRef> Names) const;
+  /// Whether the function calls one whose name starts so.
+  bool calls(llvm::StringRef Prefix) const;
+  bool capturesGraph() const { return calls("cudaStreamBeginCapture"); }
   /// The function as written; empty if it comes from a macro.
   llvm::ArrayRef<RawToken> tokens();
 

@@ -1,6 +1,6 @@
 //===- KernelUses.cpp - Every mention of a kernel in a unit ---------------===//
 //
-// Only files that contain the kernel's name are lexed.
+// Bodies and text are each searched once, for all kernels together.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,7 +12,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
-#include <set>
+#include "llvm/ADT/DenseSet.h"
 
 using namespace clang;
 
@@ -30,7 +30,13 @@ static bool isQuery(StringRef Name) {
          Name == "cudaFuncGetAttributes";
 }
 
+/// Up to this many names, searching a file for each is cheaper than lexing it.
+constexpr unsigned FewKernels = 16;
+
 KernelUses::KernelUses(const ParsedUnit &Unit) : Unit(Unit) {
+  for (const FunctionDecl *Function : Unit.Functions)
+    if (Function->hasAttr<CUDAGlobalAttr>() && Function->getIdentifier())
+      Unparsed.try_emplace(Function->getName());
   std::vector<const FunctionDecl *> Pending(Unit.Functions.rbegin(),
                                             Unit.Functions.rend());
   while (!Pending.empty()) {
@@ -38,12 +44,14 @@ KernelUses::KernelUses(const ParsedUnit &Unit) : Unit(Unit) {
     Pending.pop_back();
     scan(Function, Pending);
   }
+  findUnparsedMentions();
 }
 
 void KernelUses::scan(const FunctionDecl &Function,
                       std::vector<const FunctionDecl *> &Pending) {
   auto Record = [&](const NamedDecl &D, SourceLocation Loc) {
-    Parsed[D.getIdentifier()].push_back(Loc);
+    if (D.getIdentifier() && Unparsed.contains(D.getName()))
+      Parsed.push_back(Loc);
   };
   Record(Function, Function.getLocation());
   for (const ParmVarDecl *Param : Function.parameters())
@@ -86,13 +94,12 @@ void KernelUses::scan(const FunctionDecl &Function,
   });
 }
 
-void KernelUses::findUnparsedMention(const FunctionDecl &Kernel,
-                                     SourceEditor &Editor) const {
+void KernelUses::findUnparsedMentions() {
   const SourceManager &SM = Unit.Context.getSourceManager();
-  std::set<std::pair<const FileEntry *, unsigned>> Known;
-  for (SourceLocation Loc : Parsed.lookup(Kernel.getIdentifier())) {
+  llvm::DenseSet<std::pair<const FileEntry *, unsigned>> Known;
+  for (SourceLocation Loc : Parsed) {
     auto [File, Offset] = SM.getDecomposedLoc(SM.getSpellingLoc(Loc));
-    Known.emplace(SM.getFileEntryForID(File), Offset);
+    Known.insert({SM.getFileEntryForID(File), Offset});
   }
   llvm::SmallPtrSet<const FileEntry *, 16> Searched;
   for (unsigned I = 0, E = SM.local_sloc_entry_size(); I != E; ++I) {
@@ -105,19 +112,19 @@ void KernelUses::findUnparsedMention(const FunctionDecl &Kernel,
     const FileEntry *OnDisk = SM.getFileEntryForID(File);
     if (!OnDisk || !Searched.insert(OnDisk).second)
       continue;
-    StringRef Text = Editor.fileText(File);
-    if (!Text.contains(Kernel.getName()))
+    StringRef Text = SM.getBufferData(File);
+    if (Unparsed.size() <= FewKernels &&
+        llvm::none_of(Unparsed.keys(),
+                      [&](StringRef Name) { return Text.contains(Name); }))
       continue;
     std::vector<RawToken> Tokens =
         rawTokens(Unit.Context, {File, 0, static_cast<unsigned>(Text.size())});
     for (auto [Index, Word] : llvm::enumerate(Tokens))
-      if (namesFreely(Tokens, Index, Kernel.getName()) &&
-          !Known.count({OnDisk, Word.Offset}))
-        return Editor.refuse(
-            Start.getLocWithOffset(static_cast<int>(Word.Offset)),
-            "'" + Kernel.getName() +
-                "' is named here, where a launch or a declaration would be "
-                "out of sight");
+      if (auto It = Unparsed.find(Word.Text);
+          It != Unparsed.end() && It->second.isInvalid() &&
+          namesFreely(Tokens, Index, Word.Text) &&
+          !Known.contains({OnDisk, Word.Offset}))
+        It->second = Start.getLocWithOffset(static_cast<int>(Word.Offset));
   }
 }
 
@@ -145,7 +152,10 @@ KernelMentions KernelUses::find(const FunctionDecl &Kernel,
                     "the kernel's address is taken, so a launch is out of "
                     "sight");
   }
-  findUnparsedMention(*Pattern, Editor);
+  if (SourceLocation Loc = Unparsed.lookup(Pattern->getName()); Loc.isValid())
+    Editor.refuse(Loc, "'" + Pattern->getName() +
+                           "' is named here, where a launch or a declaration "
+                           "would be out of sight");
   return Found;
 }
 

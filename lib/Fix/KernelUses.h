@@ -12,14 +12,13 @@
 
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringMap.h"
 #include <vector>
 
 namespace clang {
 class CUDAKernelCallExpr;
 class DeclRefExpr;
 class FunctionDecl;
-class IdentifierInfo;
 } // namespace clang
 
 namespace launchlint {
@@ -60,17 +59,16 @@ private:
 
   void scan(const clang::FunctionDecl &Function,
             std::vector<const clang::FunctionDecl *> &Pending);
-  void findUnparsedMention(const clang::FunctionDecl &Kernel,
-                           SourceEditor &Editor) const;
+  void findUnparsedMentions();
 
   const ParsedUnit &Unit;
   /// By the first declaration of the kernel or its template.
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<Reference>>
       References;
-  /// Where each identifier is spelled in code that Clang understood.
-  llvm::DenseMap<const clang::IdentifierInfo *,
-                 llvm::SmallVector<clang::SourceLocation, 1>>
-      Parsed;
+  /// Where code that Clang understood spells the name of some kernel.
+  std::vector<clang::SourceLocation> Parsed;
+  /// For each kernel's name, its first other mention, if there is one.
+  llvm::StringMap<clang::SourceLocation> Unparsed;
 };
 
 /// The first declaration of a kernel, or of the template that it comes from.

@@ -26,6 +26,14 @@ constexpr StringRef TheAllocation = "the allocation";
 /// What every CUDA allocation is aligned to.
 constexpr int64_t CudaAlignment = 256;
 
+/// The variable or field that an expression names, if any.
+const Decl *declarationOf(const Stmt *S) {
+  if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
+    return Ref->getDecl();
+  const auto *Member = dyn_cast<MemberExpr>(S);
+  return Member ? Member->getMemberDecl() : nullptr;
+}
+
 class Mover {
 public:
   Mover(FunctionBody &Body, const Expr &Allocation, SourceEditor &Editor)
@@ -46,8 +54,7 @@ public:
       return refuse("the launch is out of sight");
     if (Uses.SharesVariable && !Uses.Releases.empty())
       return refuse("the pointer that is released may hold other memory too");
-    if (Body.findCall(
-            {"cudaStreamBeginCapture", "cudaStreamBeginCaptureToGraph"}))
+    if (Body.capturesGraph())
       return refuse("the function captures a graph, which may run later");
     if (!Statement || !Body.runsOnceIn(&Allocation, Statement))
       return refuse("the allocation is a conditional part of its statement");
@@ -177,8 +184,9 @@ private:
       replaceByNull(*Variable->getInit());
     } else if (Assignment && Assignment->getOpcode() == BO_Assign &&
                IsAllocation(Assignment->getRHS()) &&
-               !Assignment->getType().hasQualifiers() &&
-               !Assignment->getLHS()->getType().isRestrictQualified()) {
+               !Assignment->getLHS()->getType().hasQualifiers() &&
+               !sizeReads(
+                   {declarationOf(Assignment->getLHS()->IgnoreParens())})) {
       Pointer =
           Editor.text(Assignment->getLHS()->getSourceRange(), TheAllocation);
       replaceByNull(*Assignment->getRHS());
@@ -227,29 +235,28 @@ private:
 
   /// Whether the rest of the statement declares or sets what the size reads.
   bool sizeDependsOnStatement() const {
-    llvm::SmallPtrSet<const Decl *, 4> Changed;
-    auto Add = [&](const Expr *E) {
-      if (const auto *Ref = dyn_cast<DeclRefExpr>(E->IgnoreParens()))
-        Changed.insert(Ref->getDecl());
-    };
+    SmallVector<const Decl *> Changed;
     walk(Statement, [&](const Stmt *S) {
+      const auto *Read = dyn_cast_or_null<CastExpr>(Body.parent(S));
       if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-        Changed.insert(Declaration->decl_begin(), Declaration->decl_end());
-      else if (!isa<CastExpr, ParenExpr, MemberExpr>(S))
-        for (const Stmt *Child : S->children())
-          if (isa_and_nonnull<Expr>(Child))
-            Add(cast<Expr>(Child));
-      return S != &Allocation &&
-             !isa<CompoundStmt, UnaryExprOrTypeTraitExpr>(S);
+        llvm::append_range(Changed, Declaration->decls());
+      else if (!(Read && Read->getCastKind() == CK_LValueToRValue) &&
+               !isa_and_nonnull<MemberExpr>(Body.parent(S)))
+        Changed.push_back(declarationOf(S));
+      return S != &Allocation && !isa<CompoundStmt>(S);
     });
-    bool Depends = false;
+    return sizeReads(Changed, /*OrNames=*/isa<DeclStmt>(Statement));
+  }
+
+  bool sizeReads(ArrayRef<const Decl *> Variables, bool OrNames = false) const {
+    bool Reads = false;
     for (const Expr *Factor : Factors)
       walk(Factor, [&](const Stmt *S) {
-        if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
-          Depends |= Changed.contains(Ref->getDecl());
-        return true;
+        const Decl *Read = declarationOf(S);
+        Reads |= Read && llvm::is_contained(Variables, Read);
+        return OrNames || !isa<UnaryExprOrTypeTraitExpr>(S);
       });
-    return Depends;
+    return Reads;
   }
 
   void allocateBefore() {

@@ -8,6 +8,8 @@
 
 #include "Fix/PointerUses.h"
 #include "Fix/FunctionBody.h"
+#include "Fix/LibraryCalls.h"
+#include "Fix/Synchronization.h"
 #include "Source/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -33,23 +35,6 @@ Route with(Route Steps, const ValueDecl *Step) {
 constexpr unsigned MaxCallDepth = 4;
 constexpr unsigned MaxRoute = 6;
 constexpr unsigned MaxCallees = 64;
-
-bool onlyAccessesMemory(StringRef Name) {
-  static constexpr StringRef Names[] = {
-      "fgets",  "fprintf",  "fputs",   "fread",   "fscanf", "fwrite",
-      "memcmp", "memcpy",   "memmove", "memset",  "printf", "puts",
-      "qsort",  "read",     "scanf",   "sprintf", "sscanf", "strcat",
-      "strcmp", "snprintf", "strcpy",  "strncpy", "strlen", "write"};
-  return llvm::is_contained(Names, Name);
-}
-
-bool isWithinNamespace(const Decl &D, StringRef Name) {
-  for (const DeclContext *C = D.getDeclContext(); C; C = C->getParent())
-    if (const auto *Space = dyn_cast<NamespaceDecl>(C);
-        Space && Space->getName() == Name)
-      return true;
-  return false;
-}
 
 class Tracer {
 public:
@@ -315,7 +300,7 @@ private:
       return Uses.Launches.push_back(&Call);
     }
     if (Context.getSourceManager().isInSystemHeader(Callee->getLocation()) &&
-        Steps.empty() && !E->isGLValue() && passToLibrary(Call, *Callee, Index))
+        Steps.empty() && !E->isGLValue() && passToLibrary(Call, Index))
       return;
     if (!isa<CXXOperatorCallExpr>(Call) || !isa<CXXMethodDecl>(Callee))
       return enter(Call, *Callee, Index, Steps);
@@ -324,50 +309,30 @@ private:
     enter(Call, *Callee, Index - 1, Steps);
   }
 
-  bool passToLibrary(const CallExpr &Call, const FunctionDecl &Callee,
-                     unsigned Index) {
-    StringRef Name = calleeName(&Call);
-    bool IsAlgorithm =
-        Callee.isTemplateInstantiation() && !isa<CXXMethodDecl>(Callee) &&
-        (Call.getType()->isScalarType() || Call.getType()->isVoidType());
-    if (Name == "free" || Name == "cudaFree") {
-      Uses.Releases.push_back(&Call);
-      return true;
-    }
-    if (Name.starts_with("cuda") && Name.contains("Symbol")) {
+  bool passToLibrary(const CallExpr &Call, unsigned Index) {
+    switch (libraryEffect(Call, Index)) {
+    case LibraryEffect::NamesSymbol:
       Uses.NamesSymbol = true;
       return false;
-    }
-    if (Name == "cudaMemcpy" && stagesForDevice(Call, Index))
+    case LibraryEffect::Unknown:
+      return false;
+    case LibraryEffect::Releases:
+      Uses.Releases.push_back(&Call);
+      break;
+    case LibraryEffect::Stages:
       escape("the memory is copied to or from the device, so the launch may "
              "be meant to get that copy");
-    if (Name == "cudaMemcpy" || Name == "cudaMemset" ||
-        (IsAlgorithm && isWithinNamespace(Callee, "thrust")))
+      break;
+    case LibraryEffect::AccessesAnywhere:
       Uses.LibraryCalls.push_back(&Call);
-    else if (onlyAccessesMemory(Name) ||
-             Callee.getOverloadedOperator() == OO_LessLess ||
-             (IsAlgorithm && Callee.isInStdNamespace()))
+      break;
+    case LibraryEffect::Accesses:
       Uses.HostAccesses.push_back(&Call);
-    else
-      return false;
+      break;
+    }
     if (Call.getType()->isPointerType())
       follow(&Call, {});
     return true;
-  }
-
-  /// Whether the argument is the host's side of a copy to or from the device.
-  static bool stagesForDevice(const CallExpr &Copy, unsigned Index) {
-    if (Index > 1 || Copy.getNumArgs() != 4)
-      return true;
-    const Expr *Other = Copy.getArg(1 - Index)->IgnoreParenCasts();
-    const auto *Kind = dyn_cast<DeclRefExpr>(Copy.getArg(3)->IgnoreImpCasts());
-    std::string Direction = Kind ? Kind->getDecl()->getNameAsString() : "";
-    const auto *Address = dyn_cast<UnaryOperator>(Other);
-    if (Direction == "cudaMemcpyDefault")
-      return !Other->getType()->isArrayType() &&
-             !(Address && isa<DeclRefExpr>(Address->getSubExpr()));
-    return Index == 0 ? !StringRef(Direction).ends_with("ToDevice")
-                      : !StringRef(Direction).starts_with("cudaMemcpyDevice");
   }
 
   /// Follows the pointer into a parameter, or into 'this'.
@@ -393,8 +358,11 @@ private:
       escape(Found.Escape);
     if (!Found.Releases.empty())
       escape("the memory is released in another function, " + Name);
-    if (OnHost && OnDevice)
-      escape(Name + " uses the memory on both the host and the device");
+    if (OnDevice && InnerBody.capturesGraph())
+      escape(Name + " captures a graph, which may run later");
+    if (OnHost && OnDevice && !waitsAlready(InnerBody, Found))
+      escape(Name +
+             " uses the memory on the host without waiting for the device");
     if (OnHost)
       Uses.HostAccesses.push_back(&Call);
     if (!Found.Launches.empty())

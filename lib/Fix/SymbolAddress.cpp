@@ -56,9 +56,8 @@ std::string declare(const ASTContext &Context, QualType Pointer,
 std::string readValue(FunctionBody &Body, const DeclRefExpr &Symbol,
                       SourceEditor &Editor) {
   const Stmt *Statement = Body.statementOf(&Symbol);
-  if (!Body.runsOnceIn(&Symbol, Statement) ||
-      Body.findCall({"cudaStreamBeginCapture", "cudaStreamBeginCaptureToGraph",
-                     "cudaMemcpyToSymbolAsync"}))
+  if (!Body.runsOnceIn(&Symbol, Statement) || Body.capturesGraph() ||
+      Body.calls("cudaMemcpyToSymbolAsync"))
     Editor.refuse(Symbol.getLocation(),
                   "the symbol's value cannot be fetched before the statement");
   StringRef Text = Editor.text(Symbol.getSourceRange(), TheUse);

@@ -9,6 +9,7 @@
 #include "Fix/Synchronization.h"
 #include "Fix/FunctionBody.h"
 #include "Fix/PointerUses.h"
+#include "Source/ParsedUnit.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/SetVector.h"
@@ -77,7 +78,9 @@ private:
       return Parent->getBeginLoc().isFileID() ||
              !Body.runsOnceIn(Child, Parent);
     if (const auto *If = dyn_cast<IfStmt>(Parent))
-      return Child != If->getThen() && Child != If->getElse();
+      return Child != If->getThen() && Child != If->getElse() &&
+             (HoldsAccess.contains(If->getThen()) ||
+              HoldsAccess.contains(If->getElse()));
     if (const auto *Binary = dyn_cast<BinaryOperator>(Parent))
       return (Binary->isCommaOp() || Binary->isLogicalOp()) &&
              Child == Binary->getLHS() &&
@@ -164,6 +167,12 @@ void synchronizeHostAccesses(FunctionBody &Body, const PointerUses &Uses,
     for (const Stmt *Work : *List)
       Planner.planAfter(Work);
   Planner.apply();
+}
+
+bool waitsAlready(FunctionBody &Body, const PointerUses &Uses) {
+  SourceEditor Trial(Body.unit().Context);
+  synchronizeHostAccesses(Body, Uses, Trial);
+  return !Trial.refused() && Trial.takeEdits().empty();
 }
 
 } // namespace launchlint

@@ -19,6 +19,9 @@ struct PointerUses;
 void synchronizeHostAccesses(FunctionBody &Body, const PointerUses &Uses,
                              SourceEditor &Editor);
 
+/// Whether the function needs no further wait.
+bool waitsAlready(FunctionBody &Body, const PointerUses &Uses);
+
 } // namespace launchlint
 
 #endif // LAUNCHLINT_FIX_SYNCHRONIZATION_H

@@ -20,7 +20,7 @@ namespace path = llvm::sys::path;
 
 namespace launchlint {
 
-StringRef uploadHeaderText() {
+static StringRef uploadHeaderText() {
   return
 #include "Fix/UploadHeader.inc"
       ;
@@ -49,22 +49,32 @@ static std::string includePath(StringRef File, StringRef HeaderFolder) {
   return Path + UploadHeaderName.str();
 }
 
-void includeUploadHeader(const ParsedUnit &Unit, FileID File,
-                         SourceEditor &Editor) {
+std::vector<Edit> includeUploadHeader(const ParsedUnit &Unit, FileID File) {
+  SourceEditor Editor(Unit.Context);
   const SourceManager &SM = Unit.Context.getSourceManager();
   StringRef Text = Editor.fileText(File);
   if (Text.contains((UploadHeaderName + "\"").str()) ||
       Text.contains((UploadHeaderName + ">").str()))
-    return;
+    return {};
   std::string Path = pathOf(File, SM);
   StringRef Folder = findHeader(Path, [&](StringRef Candidate) {
     return SM.getFileManager().getVirtualFileSystem().exists(Candidate);
   });
   if (Folder.empty()) {
     Folder = path::parent_path(Path);
-    Editor.add({headerIn(Folder), 0, 0, uploadHeaderText().str()});
+    Editor.add({headerIn(Folder), 0, 0, ""});
   }
   Editor.include(File, "\"" + includePath(Path, Folder) + "\"");
+  return Editor.takeEdits();
+}
+
+static bool createsHeader(const Edit &E) {
+  return path::filename(E.File) == UploadHeaderName;
+}
+
+void fillUploadHeader(Fix &Remedy) {
+  for (Edit &E : llvm::make_filter_range(Remedy.Edits, createsHeader))
+    E.Text = uploadHeaderText();
 }
 
 void shareUploadHeader(ArrayRef<Fix *> Fixes,
@@ -75,9 +85,7 @@ void shareUploadHeader(ArrayRef<Fix *> Fixes,
   };
   std::string Common;
   for (Fix *Remedy : Fixes) {
-    llvm::erase_if(Remedy->Edits, [](const Edit &E) {
-      return path::filename(E.File) == UploadHeaderName;
-    });
+    llvm::erase_if(Remedy->Edits, createsHeader);
     for (const Edit &E : Remedy->Edits) {
       if (!IsInclude(E) || !findHeader(E.File, Exists).empty())
         continue;

@@ -17,16 +17,16 @@
 
 namespace launchlint {
 
-class SourceEditor;
 struct ParsedUnit;
 
 inline constexpr llvm::StringLiteral UploadHeaderName = "launchlint_upload.cuh";
 
-llvm::StringRef uploadHeaderText();
-
-/// Makes File include the header, and creates the header if there is none.
-void includeUploadHeader(const ParsedUnit &Unit, clang::FileID File,
-                         SourceEditor &Editor);
+/// The edits that make File include the header. If there is no header yet, one
+/// of them creates it empty, which keeps unused plans small.
+std::vector<Edit> includeUploadHeader(const ParsedUnit &Unit,
+                                      clang::FileID File);
+/// Gives such an edit the header's text.
+void fillUploadHeader(Fix &Remedy);
 
 /// Each fix was planned alone, and perhaps long ago. This points them all at
 /// the headers that exist now, and the rest at one new header in the folder

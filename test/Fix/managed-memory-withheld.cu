@@ -115,3 +115,14 @@ void lateSize(int m) {
   bump<<<1, 1>>>(p);
   free(p);
 }
+
+// CHECK: 'race' uses the memory on the host without waiting
+static int race(int *p) {
+  bump<<<1, 1>>>(p);
+  return *p;
+}
+void helperRaces() {
+  int *p = (int *)malloc(4);
+  race(p);
+  free(p);
+}

@@ -165,6 +165,25 @@ void throughHelpers() {
   free(grid.cells);
 }
 
+static int runAndRead(int *p) {
+  bump<<<1, 1>>>(p);
+  cudaDeviceSynchronize();
+  return *p;
+}
+
+// CHECK-LABEL: void helperWaits(int *result) {
+// CHECK: CUDA_CHECK(cudaMallocManaged(&p, sizeof *p));
+// CHECK-NEXT: CUDA_CHECK(cudaMemset(p, 0, sizeof *p));
+// CHECK-NEXT: CUDA_CHECK(cudaDeviceSynchronize());
+// CHECK-NEXT: *result = runAndRead(p);
+// CHECK-NEXT: CUDA_CHECK(cudaFree(p));
+void helperWaits(int *result) {
+  int *p = (int *)malloc(sizeof *p);
+  CUDA_CHECK(cudaMemset(p, 0, sizeof *p));
+  *result = runAndRead(p);
+  free(p);
+}
+
 // Both fixes add lines at one place, so the second waits for the next round.
 // CHECK-LABEL: void twoInOneStatement() {
 // CHECK-NEXT: void *managed = nullptr;

@@ -37,7 +37,7 @@ static void summarize(const FixPlan &Plan) {
     errs() << displayPath(F.Where.File) << ':' << F.Where.Line << ':'
            << F.Where.Column << ": " << (DryRun ? "would fix " : "fixed ")
            << checkInfo(F.Id).Name
-           << (F.Remedy ? ": " + F.Remedy->Description : "") << '\n';
+           << (F.Remedy ? ": " + printable(F.Remedy->Description) : "") << '\n';
   for (const auto &[Path, Change] : Plan.Changes)
     if (!Change.Before)
       errs() << "launchlint: " << (DryRun ? "would create " : "created ")
@@ -67,8 +67,8 @@ Error fixIfAsked(const Invocation &Call, ArrayRef<Job> Jobs,
       return Plan.takeError();
     if (DryRun) {
       for (const auto &[Path, Change] : Plan->Changes)
-        printUnifiedDiff(displayPath(Path), Change.Before, Change.After,
-                         outs());
+        printUnifiedDiff(relativeTo(resolvePath("."), Path), Change.Before,
+                         Change.After, outs());
       outs().flush();
       Findings = Plan->Unchanged;
     } else {
