@@ -32,7 +32,8 @@ class Runner {
 public:
   Runner(ArrayRef<Job> Jobs, const RunOptions &Options)
       : Jobs(Jobs), Options(Options), States(Jobs.size()), Store(Options),
-        Pool(Options.Parallelism, Options.TimeoutSeconds, Options.Verbose),
+        Pool("the parser", Options.Parallelism, Options.TimeoutSeconds,
+             Options.Verbose),
         Headers(Store, Pool, Options.Verbose) {}
 
   std::vector<UnitResult> run() {
@@ -254,23 +255,6 @@ private:
 std::vector<UnitResult> analyzeJobs(ArrayRef<Job> Jobs,
                                     const RunOptions &Options) {
   return Runner(Jobs, Options).run();
-}
-
-ProjectResult joinResults(ArrayRef<UnitResult> Units,
-                          const RunOptions &Options) {
-  Cache Store(Options);
-  if (!Store.isEnabled())
-    return joinUnits(Units);
-  std::vector<std::string> Parts;
-  for (const UnitResult &Unit : Units)
-    Parts.push_back(Cache::keyOf("", Unit));
-  llvm::sort(Parts);
-  std::string Key = Cache::keyOf("join", Parts);
-  if (auto Stored = Store.loadValue<ProjectResult>(Key))
-    return std::move(*Stored);
-  ProjectResult Result = joinUnits(Units);
-  Store.store(Key, toBytes(Result));
-  return Result;
 }
 
 } // namespace launchlint

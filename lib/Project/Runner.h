@@ -37,9 +37,14 @@ struct RunOptions {
 std::vector<UnitResult> analyzeJobs(llvm::ArrayRef<Job> Jobs,
                                     const RunOptions &Options);
 
+struct JoinResult : ProjectResult {
+  /// Why findings may be missing; empty if the join was whole.
+  std::vector<std::string> Errors;
+};
+
 /// joinUnits, through the cache.
-ProjectResult joinResults(llvm::ArrayRef<UnitResult> Units,
-                          const RunOptions &Options);
+JoinResult joinResults(llvm::ArrayRef<UnitResult> Units,
+                       const RunOptions &Options);
 
 } // namespace launchlint
 

@@ -28,8 +28,10 @@ using namespace llvm;
 
 namespace launchlint {
 
-Workers::Workers(unsigned Parallelism, unsigned Seconds, bool ShowStackTraces)
-    : Parallelism(Parallelism ? Parallelism
+Workers::Workers(std::string Name, unsigned Parallelism, unsigned Seconds,
+                 bool ShowStackTraces)
+    : Name(std::move(Name)),
+      Parallelism(Parallelism ? Parallelism
                               : hardware_concurrency().compute_thread_count()),
       Seconds(Seconds), ShowStackTraces(ShowStackTraces) {}
 
@@ -100,17 +102,16 @@ void Workers::finish(Task Ended) const {
 
   std::string Why;
   if (WIFEXITED(Status))
-    Why = "the parser stopped with exit status " +
-          std::to_string(WEXITSTATUS(Status));
+    Why = " stopped with exit status " + std::to_string(WEXITSTATUS(Status));
   else if (WTERMSIG(Status) == SIGALRM)
-    Why = "stopped after " + std::to_string(Seconds) +
+    Why = " was stopped after " + std::to_string(Seconds) +
           " s; --timeout sets this limit";
   else if (WTERMSIG(Status) == SIGKILL)
-    Why = "the parser was killed, perhaps for lack of memory; try a lower -j";
+    Why = " was killed, perhaps for lack of memory; try a lower -j";
   else
-    Why = std::string("the parser crashed (") + strsignal(WTERMSIG(Status)) +
+    Why = std::string(" crashed (") + strsignal(WTERMSIG(Status)) +
           "); --verbose shows where";
-  Ended.Done(createStringError(Why));
+  Ended.Done(createStringError(Name + Why));
 }
 
 void Workers::waitForOutput() {

@@ -23,8 +23,9 @@ public:
   /// Runs in the parent, and may add tasks. An error says how the child ended.
   using Completion = llvm::unique_function<void(llvm::Expected<std::string>)>;
 
-  /// A task is stopped after Seconds, unless that is zero.
-  Workers(unsigned Parallelism, unsigned Seconds, bool ShowStackTraces);
+  /// Errors call a task Name. It is stopped after Seconds, unless that is zero.
+  Workers(std::string Name, unsigned Parallelism, unsigned Seconds,
+          bool ShowStackTraces);
 
   /// An urgent task goes before those that wait.
   void add(Work Task, Completion Done, bool Urgent = false);
@@ -45,6 +46,7 @@ private:
   void waitForOutput();
   void finish(Task Ended) const;
 
+  std::string Name;
   unsigned Parallelism;
   unsigned Seconds;
   bool ShowStackTraces;

@@ -23,7 +23,8 @@ for _ in range(2):
     assert "crash.cpp" in crashed.parsed, "a crash must not be cached"
 
 hung = Run("hang.cpp", "fine.cpp", "--timeout=3")
-assert hung.status == 2 and "hang.cpp was not analysed whole: stopped after 3 s" in hung.log
+assert hung.status == 2
+assert "hang.cpp was not analysed whole: the parser was stopped after 3 s" in hung.log
 assert "fine.cpp was not" not in hung.log
 
 
