@@ -28,15 +28,21 @@ class Settings(Sandbox):
                 self.assertEqual(self.checks(settings, *options), expected)
 
     def test_declared_functions(self):
-        self.write({"src/a.cu": FILL + """
+        self.write(
+            {
+                "src/a.cu": FILL
+                + """
 namespace pool { float *get(); void take(int, float **); void put(int, float *); }
 template <class F> void each(F);
 void a() { fill<<<1, 1>>>(pool::get()); }
 void b() { float *p; pool::take(1, &p); pool::put(1, p); fill<<<1, 1>>>(p); }
 void c() { float x[1], *p = x; each([=] __device__(int i) { p[i] = 0; }); }
-"""})
+"""
+            }
+        )
         self.assertEqual(self.checks(""), [])
-        self.assertEqual(self.checks("""
+        self.assertEqual(
+            self.checks("""
 allocators:
   - {function: pool::get, memory: host}
   - function: ::pool::take
@@ -44,19 +50,35 @@ allocators:
     argument: 1
 deallocators: [{function: "pool::put", argument: 1}]
 launch-wrappers: [each]
-"""), ["host-pointer", "invalid-pointer", "host-pointer"])
-        self.assertEqual(self.checks("", "--allocators={function: pool::get, memory: host}"),
-                         ["host-pointer"])
+"""),
+            ["host-pointer", "invalid-pointer", "host-pointer"],
+        )
+        self.assertEqual(
+            self.checks("", "--allocators={function: pool::get, memory: host}"), ["host-pointer"]
+        )
 
     def test_as_people_save_it(self):
         self.write({"src/a.cu": large_kernel("k")})
         for saved in (
-            CLEAN, CLEAN.replace("\n", "\r\n"), CLEAN.replace("\n", "\r"), CLEAN.encode("utf-8-sig"),
-            CLEAN.encode("utf-16"), CLEAN.encode("latin-1"), CLEAN.replace("  -", "\t-"),
-            CLEAN.replace(": ", ":\t"), CLEAN.replace(" ", "\u00a0"), CLEAN.rstrip(), f"---\n{CLEAN}...\n",
-            CLEAN.replace("param-limit", "Param_Limit"), CLEAN.replace("64", "'64'  # bytes"),
-            "version: 1\n" + CLEAN, '{"param-limit": 64, "arch": "sm_90"}',
-            *(CLEAN.replace("sm_90", arch) for arch in ("SM_90", "90", "9.0", "compute_90", "9.0+PTX")),
+            CLEAN,
+            CLEAN.replace("\n", "\r\n"),
+            CLEAN.replace("\n", "\r"),
+            CLEAN.encode("utf-8-sig"),
+            CLEAN.encode("utf-16"),
+            CLEAN.encode("latin-1"),
+            CLEAN.replace("  -", "\t-"),
+            CLEAN.replace(": ", ":\t"),
+            CLEAN.replace(" ", "\u00a0"),
+            CLEAN.rstrip(),
+            f"---\n{CLEAN}...\n",
+            CLEAN.replace("param-limit", "Param_Limit"),
+            CLEAN.replace("64", "'64'  # bytes"),
+            "version: 1\n" + CLEAN,
+            '{"param-limit": 64, "arch": "sm_90"}',
+            *(
+                CLEAN.replace("sm_90", arch)
+                for arch in ("SM_90", "90", "9.0", "compute_90", "9.0+PTX")
+            ),
         ):
             with self.subTest(saved=saved):
                 self.assertEqual(self.checks(saved), ["param-size"])
@@ -70,10 +92,16 @@ launch-wrappers: [each]
         for settings, message in (
             ("\nparam-limt: 1", ":2:1: unknown setting 'param-limt'; did you mean 'param-limit'?"),
             ("threshold: 1", "did you mean 'large-struct-threshold'?"),
-            ("checks: [-large-strct]", ":1:10: unknown check 'large-strct'; did you mean 'large-struct'?"),
+            (
+                "checks: [-large-strct]",
+                ":1:10: unknown check 'large-strct'; did you mean 'large-struct'?",
+            ),
             ("checks: {param-size: true}", "expected a name or a list of names, but found a map"),
             ("arch: sm_91", "unknown architecture 'sm_91'; did you mean 'sm_90'?"),
-            ("param-limit: 4 KB", "expected a whole number in digits alone, below 2^32, but found '4 KB'"),
+            (
+                "param-limit: 4 KB",
+                "expected a whole number in digits alone, below 2^32, but found '4 KB'",
+            ),
             ("param-limit: -1", "expected a whole number"),
             ("param-limit:", "but found nothing"),
             ("work-budget: 0", "expected a number above zero"),
@@ -83,7 +111,10 @@ launch-wrappers: [each]
             ("fail-on: errors", "did you mean 'error'?"),
             ("allocators: [{function: f}]", "the allocator 'f' lacks the key 'memory'"),
             ("allocators: [{function: f, memory: manged}]", "did you mean 'managed'?"),
-            ("deallocators: [{function: f, arg: 1}]", "unknown key 'arg'; did you mean 'argument'?"),
+            (
+                "deallocators: [{function: f, arg: 1}]",
+                "unknown key 'arg'; did you mean 'argument'?",
+            ),
             ("launch-wrappers: f<int>", "without parameters or template arguments"),
             ("exclude: ../x", "without '!' or '..'"),
             ("arch: 90\narch: 80", ":2:1: the setting 'arch' is given twice"),
@@ -101,8 +132,10 @@ launch-wrappers: [each]
                 self.assertIn(".launchlint.yaml", error)
                 self.assertIn(message, error)
         self.write({".launchlint.yaml": ""})
-        self.assertIn("option 'checks': unknown check 'pointer'; did you mean 'host-pointer'?",
-                      self.launchlint("a.cu", "--checks=pointer", status=2).stderr)
+        self.assertIn(
+            "option 'checks': unknown check 'pointer'; did you mean 'host-pointer'?",
+            self.launchlint("a.cu", "--checks=pointer", status=2).stderr,
+        )
 
 
 main()

@@ -14,7 +14,9 @@ class Baseline(Sandbox):
         self.commit()
 
     def entries(self):
-        return [(entry["file"], entry["function"]) for entry in json.loads(self.read(FILE))["findings"]]
+        return [
+            (entry["file"], entry["function"]) for entry in json.loads(self.read(FILE))["findings"]
+        ]
 
     def test_whole_story(self):
         self.commit({"a.cu": FILL + host_bug("old")})
@@ -35,8 +37,12 @@ class Baseline(Sandbox):
     def test_survives_moves_and_reformatting(self):
         self.adopt({"a.cu": FILL + host_bug("old")})
         written = self.read(FILE)
-        self.commit({"a.cu": "// Licence\r\n\r\n" + FILL + "void\r\nold( )\r\n{\r\n\tfloat local[32];"
-                     "\r\n\tfill <<< 1 ,\r\n 32 >>> ( /* data */\r\n local ) ;\r\n}\r\n"})
+        self.commit(
+            {
+                "a.cu": "// Licence\r\n\r\n" + FILL + "void\r\nold( )\r\n{\r\n\tfloat local[32];"
+                "\r\n\tfill <<< 1 ,\r\n 32 >>> ( /* data */\r\n local ) ;\r\n}\r\n"
+            }
+        )
         self.clone()
         self.assertNotIn("stale", self.expect([], USE).stderr)
         self.expect([], WRITE)
@@ -66,16 +72,23 @@ class Baseline(Sandbox):
         self.assertIn("stale", self.expect(["a.cu:4 host-pointer"], USE).stderr)
 
     def test_stale_entries(self):
-        self.adopt({".launchlint.yaml": SMALL_LIMIT, "b.cu": large_kernel("z") + large_kernel("y"),
-                    "a.cu": large_kernel("x")})
+        self.adopt(
+            {
+                ".launchlint.yaml": SMALL_LIMIT,
+                "b.cu": large_kernel("z") + large_kernel("y"),
+                "a.cu": large_kernel("x"),
+            }
+        )
         self.assertEqual(self.entries(), [("a.cu", "x"), ("b.cu", "y"), ("b.cu", "z")])
         self.assertEqual(sum('"check"' in line for line in self.read(FILE).splitlines()), 3)
 
         self.write({"b.cu": large_kernel("z")})
         result = self.lint(USE, "--format=json")
         self.assertRegex(result.stderr, "stale baseline entry: param-size .* in b.cu")
-        self.assertEqual([entry["function"] for entry
-                          in json.loads(result.stdout)["staleBaselineEntries"]], ["y"])
+        self.assertEqual(
+            [entry["function"] for entry in json.loads(result.stdout)["staleBaselineEntries"]],
+            ["y"],
+        )
 
         # What a run did not look for is not stale.
         self.expect([], USE, "--prune-baseline", "--checks=-param-size")
@@ -92,14 +105,22 @@ class Baseline(Sandbox):
     def test_as_people_save_it(self):
         self.adopt({".launchlint.yaml": SMALL_LIMIT, "é.cu": large_kernel("x")})
         text = self.read(FILE)
-        for saved in (text.replace("\n", "\r\n").encode("utf-8-sig"), text.encode("utf-16"),
-                      text.encode("latin-1"), json.dumps(json.loads(text), indent="\t"),
-                      text.replace("}\n  ]", "},\n  ]"), text.replace('"file"', '"why": "x", "file"')):
+        for saved in (
+            text.replace("\n", "\r\n").encode("utf-8-sig"),
+            text.encode("utf-16"),
+            text.encode("latin-1"),
+            json.dumps(json.loads(text), indent="\t"),
+            text.replace("}\n  ]", "},\n  ]"),
+            text.replace('"file"', '"why": "x", "file"'),
+        ):
             self.write({FILE: saved})
             self.expect([], USE)
         for saved, message in (
-            ("", "is empty"), ("[" * 100000, "nested too deeply"), (text[:60], "not valid JSON"),
-            ("{}", "not a baseline"), (text.replace('"version": 1', '"version": 2'), "upgrade"),
+            ("", "is empty"),
+            ("[" * 100000, "nested too deeply"),
+            (text[:60], "not valid JSON"),
+            ("{}", "not a baseline"),
+            (text.replace('"version": 1', '"version": 2'), "upgrade"),
             (text.replace('"check"', '"chek"'), "entry 1 lacks the string 'check'"),
             (text.replace("    {", "<<<<<<< HEAD\n    {"), "merge conflict"),
         ):

@@ -4,8 +4,7 @@ import yaml
 from sandbox import FILL, SOURCE_ROOT, Sandbox, host_bug, main
 
 ACTION = yaml.safe_load((SOURCE_ROOT / "action.yml").read_text())
-CMAKE = ("cmake_minimum_required(VERSION 3.20)\nproject(p LANGUAGES CUDA)\n"
-         "add_library(p a.cu)\n")
+CMAKE = "cmake_minimum_required(VERSION 3.20)\nproject(p LANGUAGES CUDA)\nadd_library(p a.cu)\n"
 
 
 class Jobs(Sandbox):
@@ -21,13 +20,24 @@ class Jobs(Sandbox):
         output, summary = self.home / "output", self.home / "summary"
         output.write_text("")
         for step in (step for step in ACTION["runs"]["steps"] if "run" in step):
-            env = dict(GITHUB_ACTION_PATH=str(SOURCE_ROOT), GITHUB_BASE_REF=base,
-                       GITHUB_OUTPUT=str(output), GITHUB_STEP_SUMMARY=str(summary))
+            env = dict(
+                GITHUB_ACTION_PATH=str(SOURCE_ROOT),
+                GITHUB_BASE_REF=base,
+                GITHUB_OUTPUT=str(output),
+                GITHUB_STEP_SUMMARY=str(summary),
+            )
             for variable, expression in step.get("env", {}).items():
                 name = expression.strip("${} ").removeprefix("inputs.")
                 env[variable] = inputs.get(name, ACTION["inputs"][name]["default"])
-            result = self.run_in("bash", "-eo", "pipefail", "-c", step["run"], env=env,
-                                 status=status if step["id"] == "lint" else 0)
+            result = self.run_in(
+                "bash",
+                "-eo",
+                "pipefail",
+                "-c",
+                step["run"],
+                env=env,
+                status=status if step["id"] == "lint" else 0,
+            )
         self.assertEqual(output.read_text(), f"status={status}\n")
         return [line.split(",")[1] for line in result.stdout.splitlines() if line.startswith("::")]
 
@@ -36,8 +46,10 @@ class Jobs(Sandbox):
         self.assertIn("1 finding in 1 file", (self.home / "summary").read_text())
         self.assertEqual(self.action(1, **{"sarif-file": "a b.sarif"}), ["line=4", "line=8"])
         self.assertEqual(len(json.loads(self.read("a b.sarif"))["runs"][0]["results"]), 2)
-        self.assertEqual(self.action(0, base="main", diff="none", args="-j1\n--fail-on=error"),
-                         ["line=4", "line=8"])
+        self.assertEqual(
+            self.action(0, base="main", diff="none", args="-j1\n--fail-on=error"),
+            ["line=4", "line=8"],
+        )
         self.action(2, base="gone")
         self.action(2, configure="false")
         self.action(0, configure="launchlint -p build --write-baseline=launchlint-baseline.json")
@@ -52,11 +64,17 @@ class Jobs(Sandbox):
         job = yaml.safe_load((SOURCE_ROOT / "integrations/gitlab-ci.yml").read_text())["launchlint"]
         (self.root / "build/compile_commands.json").unlink()
         base = self.git("rev-parse", "origin/main")
-        self.run_in("bash", "-ec", "\n".join(job["script"]), status=1,
-                    env={"CI_MERGE_REQUEST_DIFF_BASE_SHA": base})
+        self.run_in(
+            "bash",
+            "-ec",
+            "\n".join(job["script"]),
+            status=1,
+            env={"CI_MERGE_REQUEST_DIFF_BASE_SHA": base},
+        )
         issues = json.loads(self.read(job["artifacts"]["reports"]["codequality"]))
-        self.assertEqual([issue["location"] for issue in issues],
-                         [{"path": "a.cu", "lines": {"begin": 8}}])
+        self.assertEqual(
+            [issue["location"] for issue in issues], [{"path": "a.cu", "lines": {"begin": 8}}]
+        )
 
 
 main()

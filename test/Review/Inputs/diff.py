@@ -1,7 +1,15 @@
 import json
 
-from sandbox import (FILL, HOST_ALLOCATION, LAYERS, SMALL_LIMIT, Sandbox, host_bug, large_kernel,
-                     main)
+from sandbox import (
+    FILL,
+    HOST_ALLOCATION,
+    LAYERS,
+    SMALL_LIMIT,
+    Sandbox,
+    host_bug,
+    large_kernel,
+    main,
+)
 
 DIFF = "--diff=main"
 STEP = '#include "args.h"\n__global__ void step(Args a) {}\n'
@@ -12,8 +20,15 @@ TRIPWIRE = '#include "api.h"\n#error parsed\n'
 
 class Diff(Sandbox):
     def test_header_tips_an_untouched_kernel(self):
-        self.branch({".launchlint.yaml": SMALL_LIMIT, "include/args.h": ARGS, "include/api.h": "",
-                     "step.cu": STEP + large_kernel("old"), "unrelated.cu": TRIPWIRE})
+        self.branch(
+            {
+                ".launchlint.yaml": SMALL_LIMIT,
+                "include/args.h": ARGS,
+                "include/api.h": "",
+                "step.cu": STEP + large_kernel("old"),
+                "unrelated.cu": TRIPWIRE,
+            }
+        )
         self.assertIn("can affect 0 of 2", self.expect([], DIFF).stderr)
         self.edit("include/args.h", "};", "  int more;\n};")
         result = self.expect(["step.cu:2 param-size"], DIFF)
@@ -47,21 +62,36 @@ class Diff(Sandbox):
         self.expect([], "--diff=HEAD")
 
     def test_names_made_by_macros(self):
-        self.branch({**LAYERS, "src/solver.cpp": '#include "api.h"\n#define CAT(a, b) a##b\n'
-                     "void CAT(sol, ve)(float *p) { CAT(la, unch)(p); }\n"})
+        self.branch(
+            {
+                **LAYERS,
+                "src/solver.cpp": '#include "api.h"\n#define CAT(a, b) a##b\n'
+                "void CAT(sol, ve)(float *p) { CAT(la, unch)(p); }\n",
+            }
+        )
         self.edit(*HOST_ALLOCATION)
         self.expect(["src/main.cpp:4 host-pointer"], DIFF)
 
     def test_include_named_by_a_macro(self):
-        self.branch({".launchlint.yaml": SMALL_LIMIT, "include/args.h": ARGS,
-                     "step.cu": STEP.replace('#include "args.h"', '#define H "args.h"\n#include H')})
+        self.branch(
+            {
+                ".launchlint.yaml": SMALL_LIMIT,
+                "include/args.h": ARGS,
+                "step.cu": STEP.replace('#include "args.h"', '#define H "args.h"\n#include H'),
+            }
+        )
         self.edit("include/args.h", "64", "65")
         self.expect(["step.cu:3 param-size"], DIFF)
 
     def test_renames(self):
-        self.branch({".launchlint.yaml": SMALL_LIMIT, "include/args.h": ARGS + large_kernel("shared"),
-                     "src/local.h": "// Nothing.\n",
-                     "src/a.cu": '#include "local.h"\n' + STEP + large_kernel("old")})
+        self.branch(
+            {
+                ".launchlint.yaml": SMALL_LIMIT,
+                "include/args.h": ARGS + large_kernel("shared"),
+                "src/local.h": "// Nothing.\n",
+                "src/a.cu": '#include "local.h"\n' + STEP + large_kernel("old"),
+            }
+        )
         self.git("mv", "include", "headers")
         self.git("mv", "src/a.cu", "b c.cu")
         self.edit("b c.cu", "local.h", "src/local.h")
@@ -95,7 +125,9 @@ class Diff(Sandbox):
         self.refuse("'args.h' file not found", DIFF)
 
     def test_settings_and_comments_are_changes(self):
-        self.branch({"a.cu": "struct A { char b[5000]; };\n__global__ void k(A a) {} // NOLINT(*-struct)\n"})
+        self.branch(
+            {"a.cu": "struct A { char b[5000]; };\n__global__ void k(A a) {} // NOLINT(*-struct)\n"}
+        )
         self.write({".launchlint.yaml": "arch: sm_60\n"})
         self.expect(["a.cu:2 param-size"], DIFF)
         self.write({".launchlint.yaml": "work-budget: 1000\n"})

@@ -2,11 +2,23 @@ import json
 import os
 import shutil
 
-from sandbox import (HOST_ALLOCATION, LAYERS, SMALL_LIMIT, SOURCE_ROOT, Sandbox, headings,
-                     large_kernel, main)
+from sandbox import (
+    HOST_ALLOCATION,
+    LAYERS,
+    SMALL_LIMIT,
+    SOURCE_ROOT,
+    Sandbox,
+    headings,
+    large_kernel,
+    main,
+)
 
-FILES = {**LAYERS, ".launchlint.yaml": SMALL_LIMIT, "include/args.h": "struct Args { char b[64]; };\n",
-         "src/step.cu": '#include "args.h"\n__global__ void step(Args a) {}\n'}
+FILES = {
+    **LAYERS,
+    ".launchlint.yaml": SMALL_LIMIT,
+    "include/args.h": "struct Args { char b[64]; };\n",
+    "src/step.cu": '#include "args.h"\n__global__ void step(Args a) {}\n',
+}
 
 
 class Hook(Sandbox):
@@ -17,9 +29,22 @@ class Hook(Sandbox):
             shutil.copy(SOURCE_ROOT / name, hooks / name)
         for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Add the hook"]):
             self.git(*command, cwd=hooks)
-        self.commit({**FILES, ".pre-commit-config.yaml": json.dumps({"repos": [{
-            "repo": str(hooks), "rev": self.git("rev-parse", "HEAD", cwd=hooks),
-            "hooks": [{"id": "launchlint", "args": arguments}]}]})})
+        self.commit(
+            {
+                **FILES,
+                ".pre-commit-config.yaml": json.dumps(
+                    {
+                        "repos": [
+                            {
+                                "repo": str(hooks),
+                                "rev": self.git("rev-parse", "HEAD", cwd=hooks),
+                                "hooks": [{"id": "launchlint", "args": arguments}],
+                            }
+                        ]
+                    }
+                ),
+            }
+        )
         os.environ["PRE_COMMIT_HOME"] = str(self.home / "pre-commit")
         self.run_in("pre-commit", "install")
 
@@ -48,7 +73,9 @@ class Hook(Sandbox):
         self.install("--fail-on=note", "--", "-DSIZE=65")
         shutil.rmtree(self.root / "build")
         self.edit("include/args.h", "64", "SIZE")
-        self.assertIn("found no compile_commands.json", self.try_commit(["src/step.cu:2 param-size"]))
+        self.assertIn(
+            "found no compile_commands.json", self.try_commit(["src/step.cu:2 param-size"])
+        )
         self.edit("include/args.h", "SIZE", "32")
         self.try_commit([])
         self.write({"alone.cuh": large_kernel("k")})

@@ -13,8 +13,12 @@ LAUNCHLINT, SCRATCH = sys.argv[1], Path(sys.argv[2])
 SOURCE_ROOT = Path(__file__).resolve().parents[3]
 
 os.environ.update(
-    GIT_AUTHOR_NAME="test", GIT_AUTHOR_EMAIL="test@localhost", GIT_COMMITTER_NAME="test",
-    GIT_COMMITTER_EMAIL="test@localhost", GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1",
+    GIT_AUTHOR_NAME="test",
+    GIT_AUTHOR_EMAIL="test@localhost",
+    GIT_COMMITTER_NAME="test",
+    GIT_COMMITTER_EMAIL="test@localhost",
+    GIT_CONFIG_GLOBAL=os.devnull,
+    GIT_CONFIG_NOSYSTEM="1",
     PATH=f"{Path(LAUNCHLINT).parent}{os.pathsep}{os.environ['PATH']}",
 )
 
@@ -35,15 +39,15 @@ def large_kernel(name):
 # main.cpp -> solver.cpp -> ops.cu is correct; other.cu has nothing to do with them.
 LAYERS = {
     "include/api.h": "void solve(float *p);\nvoid launch(float *p);\nfloat *allocate();\n"
-                     "void other(float *p);\n",
+    "void other(float *p);\n",
     "src/alloc.cu": '#include "api.h"\nfloat *allocate() {\n  float *p;\n'
-                    "  cudaMalloc(&p, 128);\n  return p;\n}\n",
+    "  cudaMalloc(&p, 128);\n  return p;\n}\n",
     "src/main.cpp": '#include "api.h"\nint main() {\n  float *data = allocate();\n'
-                    "  solve(data);\n}\n",
+    "  solve(data);\n}\n",
     "src/solver.cpp": '#include "api.h"\nvoid solve(float *p) { launch(p); }\n',
     "src/ops.cu": f'#include "api.h"\n{FILL}void launch(float *p) {{ fill<<<1, 32>>>(p); }}\n',
     "src/other.cu": '#include "api.h"\n__global__ void idle(float *p) {}\n'
-                    "void other(float *p) { idle<<<1, 1>>>(p); }\n",
+    "void other(float *p) { idle<<<1, 1>>>(p); }\n",
 }
 HOST_ALLOCATION = ("src/alloc.cu", "cudaMalloc(&p, 128)", "p = new float[32]")
 
@@ -63,8 +67,13 @@ class Sandbox(unittest.TestCase):
 
     def run_in(self, *command, status=0, cwd=None, env=None):
         result = subprocess.run(
-            [str(word) for word in command], cwd=cwd or self.root, capture_output=True, text=True,
-            errors="surrogateescape", env={**os.environ, **(env or {})})
+            [str(word) for word in command],
+            cwd=cwd or self.root,
+            capture_output=True,
+            text=True,
+            errors="surrogateescape",
+            env={**os.environ, **(env or {})},
+        )
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         return result
 
@@ -87,11 +96,26 @@ class Sandbox(unittest.TestCase):
     def configure(self, include="include"):
         """Lists every source in a compile database, as a build system would."""
         sources = [path for path in sorted(self.root.rglob("*")) if path.suffix in (".cu", ".cpp")]
-        self.write({"build/compile_commands.json": json.dumps([
-            {"directory": str(self.root / "build"), "file": str(path), "arguments": [
-                *(["nvcc", "-arch=sm_90"] if path.suffix == ".cu" else ["c++"]),
-                f"-I{self.root / include}", "-c", str(path)]}
-            for path in sources], ensure_ascii=False)})
+        self.write(
+            {
+                "build/compile_commands.json": json.dumps(
+                    [
+                        {
+                            "directory": str(self.root / "build"),
+                            "file": str(path),
+                            "arguments": [
+                                *(["nvcc", "-arch=sm_90"] if path.suffix == ".cu" else ["c++"]),
+                                f"-I{self.root / include}",
+                                "-c",
+                                str(path),
+                            ],
+                        }
+                        for path in sources
+                    ],
+                    ensure_ascii=False,
+                )
+            }
+        )
 
     def commit(self, files=None):
         self.write(files or {})
@@ -127,8 +151,12 @@ class Sandbox(unittest.TestCase):
 
 
 def headings(text):
-    return [f"{file}:{line} {check}" for file, line, check
-            in re.findall(r"^(.+):(\d+):\d+: \w+: .* \[launchlint-(.+)\]$", text, re.MULTILINE)]
+    return [
+        f"{file}:{line} {check}"
+        for file, line, check in re.findall(
+            r"^(.+):(\d+):\d+: \w+: .* \[launchlint-(.+)\]$", text, re.MULTILINE
+        )
+    ]
 
 
 def main():

@@ -6,8 +6,15 @@ from sandbox import HOST_ALLOCATION, LAYERS, SMALL_LIMIT, Sandbox, headings, lar
 class Shards(Sandbox):
     def setUp(self):
         super().setUp()
-        self.branch({**LAYERS, ".launchlint.yaml": SMALL_LIMIT, "include/big.h": large_kernel("big"),
-                     "src/x.cu": '#include "big.h"\n', "src/y.cu": '#include "big.h"\n'})
+        self.branch(
+            {
+                **LAYERS,
+                ".launchlint.yaml": SMALL_LIMIT,
+                "include/big.h": large_kernel("big"),
+                "src/x.cu": '#include "big.h"\n',
+                "src/y.cu": '#include "big.h"\n',
+            }
+        )
         self.edit(*HOST_ALLOCATION)
         self.commit()
 
@@ -29,8 +36,10 @@ class Shards(Sandbox):
             self.assertEqual((merged.stdout, merged.stderr), (single.stdout, single.stderr))
 
     def test_same_whatever_j(self):
-        outputs = {self.lint(f"-j{j}", "--format=json", f"--cache-dir={self.home}/{j}", status=1).stdout
-                   for j in (1, 5)}
+        outputs = {
+            self.lint(f"-j{j}", "--format=json", f"--cache-dir={self.home}/{j}", status=1).stdout
+            for j in (1, 5)
+        }
         self.assertEqual(len(outputs), 1)
 
     def test_checkouts_differ(self):
@@ -40,8 +49,9 @@ class Shards(Sandbox):
         shutil.rmtree(old_root)
         second = self.shard(2, 2, "--severity=error")
         shutil.rmtree(self.root / "build")
-        self.assertEqual(self.launchlint("merge", first, second, "--format=json", status=1).stdout,
-                         single)
+        self.assertEqual(
+            self.launchlint("merge", first, second, "--format=json", status=1).stdout, single
+        )
 
     def test_baseline(self):
         parts = [self.shard(1, 2), self.shard(2, 2)]
@@ -67,9 +77,11 @@ class Shards(Sandbox):
         self.refuse_merge("not a shard", "build/compile_commands.json")
 
         text = second.read_text()
-        for damaged, message in ((text.replace('"data": "', '"data": "AAAA'), "is damaged"),
-                                 (text[:-100], "not valid JSON"),
-                                 (text.replace('"release": "', '"release": "9'), "use one release")):
+        for damaged, message in (
+            (text.replace('"data": "', '"data": "AAAA'), "is damaged"),
+            (text[:-100], "not valid JSON"),
+            (text.replace('"release": "', '"release": "9'), "use one release"),
+        ):
             second.write_text(damaged)
             self.refuse_merge(message, first, second)
         self.refuse_merge("different options", first, self.shard(2, 2, "--checks=param-size"))
