@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Review/Rebase.h"
+#include "Summary/Summary.h"
 #include "Support/Archive.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -40,6 +41,10 @@ private:
     for (T &Item : Items)
       move(Item);
   }
+  template <class T> void move(std::deque<T> &Items) {
+    for (T &Item : Items)
+      move(Item);
+  }
   template <class K, class V> void move(std::map<K, V> &Items) {
     std::map<K, V> Moved;
     for (auto &[Key, Item] : Items) {
@@ -69,7 +74,13 @@ private:
       Value.fields(*this);
   }
 
-  std::string moveSummary(const std::string &Bytes) { return Bytes; }
+  std::string moveSummary(const std::string &Bytes) {
+    std::optional<Summary> Decoded = fromBytes<Summary>(Bytes);
+    if (!Decoded)
+      return Bytes;
+    move(*Decoded);
+    return toBytes(*Decoded);
+  }
 
   std::string From;
   std::string To;

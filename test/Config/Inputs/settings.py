@@ -33,7 +33,7 @@ class Settings(Sandbox):
                 "src/a.cu": FILL
                 + """
 namespace pool { float *get(); void take(int, float **); void put(int, float *); }
-template <class F> void each(F);
+template <class F> void each(F) {}
 void a() { fill<<<1, 1>>>(pool::get()); }
 void b() { float *p; pool::take(1, &p); pool::put(1, p); fill<<<1, 1>>>(p); }
 void c() { float x[1], *p = x; each([=] __device__(int i) { p[i] = 0; }); }

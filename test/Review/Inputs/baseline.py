@@ -5,6 +5,29 @@ from sandbox import FILL, SMALL_LIMIT, Sandbox, host_bug, large_kernel, main
 FILE = "launchlint-baseline.json"
 USE = f"--baseline={FILE}"
 WRITE = f"--write-baseline={FILE}"
+FUNCTIONS = """
+#define CASE(a, b) void a##b()
+namespace app {
+template <class T, int N = (1 > 0)> __host__ auto generic(T) noexcept(true) -> void { BUG }
+template void generic(int);
+struct alignas(16) Grid {
+  int a, b;
+  Grid() : a{1}, b(2) { BUG }
+  void step() const;
+  void operator()(int) { const char *brace = "}"; BUG }
+};
+void Grid::step() const { auto inner = [] { BUG }; inner(); }
+struct Grid *make() { BUG return nullptr; }
+#ifdef WIDE
+extern "C" void either(long) {
+#else
+extern "C" void either(int) {
+#endif
+  BUG
+}
+CASE(Suite, Name) { BUG }
+}
+""".replace("BUG", "float x[1]; fill<<<1, 1>>>(x);")
 
 
 class Baseline(Sandbox):
@@ -56,6 +79,13 @@ class Baseline(Sandbox):
         self.commit({"sub/b.cu": FILL + host_bug("old")})
         self.expect([], USE)
         self.launchlint("-p", "../build", f"--baseline=../{FILE}", cwd=self.root / "sub")
+
+    def test_names_of_functions(self):
+        self.adopt({"a.cu": FILL + FUNCTIONS})
+        self.assertEqual(
+            [function for _, function in self.entries()],
+            ["CASE(Suite, Name)", "Grid", "Grid::step", "either", "generic", "make", "operator"],
+        )
 
     def test_second_copy_is_new(self):
         self.adopt({"a.cu": FILL + host_bug("old")})

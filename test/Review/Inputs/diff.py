@@ -72,6 +72,29 @@ class Diff(Sandbox):
         self.edit(*HOST_ALLOCATION)
         self.expect(["src/main.cpp:4 host-pointer"], DIFF)
 
+    def test_calls_that_name_no_function(self):
+        header = (
+            "struct Buffer { Buffer(); float *operator*() const; float *p; };\n"
+            "struct Holder { Buffer inner; };\nvoid launch(float *p);\n"
+        )
+        self.branch(
+            {
+                "include/api.h": header,
+                "src/ops.cu": LAYERS["src/ops.cu"],
+                "src/alloc.cu": '#include "api.h"\nBuffer::Buffer() { cudaMalloc(&p, 128); }\n',
+                "src/access.cpp": '#include "api.h"\n'
+                "float *Buffer::operator*() const { return p; }\n",
+                "src/main.cpp": '#include "api.h"\nint main() { Holder h; launch(*h.inner); }\n',
+            }
+        )
+        self.edit(*HOST_ALLOCATION)
+        self.expect(["src/main.cpp:2 host-pointer"], DIFF)
+
+    def test_other_callers_of_a_helper_are_not_parsed(self):
+        self.branch({**LAYERS, "src/other.cu": TRIPWIRE + "void other(float *p) { launch(p); }\n"})
+        self.edit("src/main.cpp", "allocate()", "new float[32]")
+        self.expect(["src/main.cpp:4 host-pointer"], DIFF)
+
     def test_include_named_by_a_macro(self):
         self.branch(
             {

@@ -55,7 +55,8 @@ class Policy(Sandbox):
                 ".launchlint.yaml": "exclude: vendor\n",
                 "vendor/broken.cu": "#error\n",
                 "vendor/ops.cu": FILL + "void launch(float *p) { fill<<<1, 32>>>(p); }\n",
-                "main.cpp": "void launch(float *);\nint main() {\n  float a[32];\n  launch(a);\n}\n",
+                "main.cpp": "void launch(float *);\nint main() {\n  float a[32];\n"
+                "  launch(a);\n}\n",
             }
         )
         self.assertIn(
@@ -87,8 +88,10 @@ class Policy(Sandbox):
                 "a.cu": FILL
                 + (
                     host_bug("f").replace("(local);", "(local); // NOLINT(launchlint-host-pointer)")
-                    + "// NOLINT(launchlint-host-pointer)\n// NOLINT(launchlint-host-pointr)\n"
-                    "// NOLINTNEXTLINE(host-pointer)\n// NOLINT\n// NOLINT(google-*)\n// NOLINT(*)\n"
+                    + "// NOLINT(launchlint-host-pointer)\n"
+                    "// NOLINT(launchlint-host-pointr)\n"
+                    "// NOLINTNEXTLINE(host-pointer)\n// NOLINT\n"
+                    "// NOLINT(google-*)\n// NOLINT(*)\n"
                     "// NOLINTBEGIN(launchlint-param-size)\n// NOLINTEND(launchlint-param-size)\n"
                     '#include "h.h"\n'
                 ),
