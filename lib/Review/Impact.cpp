@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Review/Impact.h"
+#include "Finding/SourceFiles.h"
 #include "Project/Paths.h"
 #include "Review/Reach.h"
 #include "Support/Archive.h"
@@ -94,6 +95,14 @@ static std::vector<Job> jobsOfDeleted(ArrayRef<Job> Jobs,
   return Result;
 }
 
+static bool stopsSharingHostMemory(const Change &Changed) {
+  return any_of(Changed.Base, [&](const auto &Old) {
+    return kindOfFile(Old.first) != FileKind::Other && Old.second &&
+           sharesHostMemory(*Old.second) &&
+           !sharesHostMemory(readFile(Old.first).value_or(""));
+  });
+}
+
 namespace {
 
 class ImpactSearch {
@@ -112,9 +121,16 @@ public:
       Candidates.set();
     if (Asked.WantsBase)
       analyzeBase(jobsOfDeleted(Jobs, Asked.Changed), /*WereListed=*/false);
-    while (Candidates.test(Parsed)) {
-      parseCandidates();
-      assignRoles();
+    if (stopsSharingHostMemory(Asked.Changed))
+      Dependents = Candidates.set();
+    search();
+    // These can only clear a finding, so a clean change does without them.
+    if (BitVector Sharing = Index.mayShareHostMemory();
+        Sharing.any() && findsHostPointer()) {
+      Candidates |= Sharing;
+      search();
+      for (size_t I : Sharing.set_bits())
+        Roles[I] = std::max(Roles[I], Callee);
     }
 
     for (size_t I = 0; I < Jobs.size(); ++I) {
@@ -135,6 +151,22 @@ public:
 
 private:
   enum Role : uint8_t { Unrelated, Callee, Caller, Changed };
+
+  void search() {
+    while (Candidates.test(Parsed)) {
+      parseCandidates();
+      assignRoles();
+    }
+  }
+
+  bool findsHostPointer() const {
+    std::vector<UnitResult> Related;
+    for (const auto &[Unit, As] : zip(Results, Roles))
+      if (As != Unrelated)
+        Related.push_back(Unit);
+    return any_of(joinResults(Related, Asked.Run).Findings,
+                  [](const Finding &F) { return F.Id == Check::HostPointer; });
+  }
 
   void parseCandidates() {
     BitVector Fresh = Candidates;

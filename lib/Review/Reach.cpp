@@ -1,13 +1,13 @@
 //===- Reach.cpp - What a file may touch, judged without parsing ----------===//
 //
-// Each file is lexed once, however many jobs read it.
+// The cost is by file, however many jobs read it.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Review/Reach.h"
 #include "Config/Configuration.h"
-#include "Finding/Outline.h"
 #include "Finding/SourceFiles.h"
+#include "Project/Installation.h"
 #include "Project/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -22,40 +22,73 @@ Reach::Reach(ArrayRef<Job> Jobs)
   for (const auto &[Index, Work] : enumerate(Jobs))
     for (const auto &File : Scanner.filesReadBy(Work))
       Readers.try_emplace(File.first(), NumJobs).first->second.set(Index);
+  Readers.erase(canonicalPath("", dialectHeader()));
 }
 
-void Reach::indexFile(StringRef File, const BitVector &Jobs) {
-  SourceText Text(readFile(File).value_or(""));
-  Outline Shape(Text);
+void Reach::indexFile(const Outline &Shape, const BitVector &Jobs,
+                      const StringSet<> &Macros) {
   auto Add = [&](WordIndex &Index, StringRef Word) {
     std::vector<const BitVector *> &Files = Index[Word];
     if (Files.empty() || Files.back() != &Jobs)
       Files.push_back(&Jobs);
   };
   StringRef Previous;
+  unsigned OpenInMacro = 0;
   for (const Outline::Token &Token : Shape.tokens()) {
+    bool InDirective = Token.Within == Outline::Context::Directive;
     if (Token.Text == "##")
       Pasting |= Jobs;
-    if (Previous == "include" && Token.IsWord &&
-        Token.Within == Outline::Context::Directive)
+    if (Previous == "include" && Token.IsWord && InDirective)
       ComputingIncludes |= Jobs;
+    if (Token.Text == "(" && (OpenInMacro || Macros.contains(Previous)))
+      ++OpenInMacro;
+    else if (Token.Text == ")" && OpenInMacro)
+      --OpenInMacro;
     Previous = Token.Text;
     if (!Token.IsWord)
       continue;
     // The language calls these without the caller naming them.
-    if (Token.IsOnlyDeclared &&
-        !is_contained({"begin", "end", "get", "operator"}, Token.Text))
-      continue;
-    Add(Mentions, Token.Text);
+    if (!Token.IsOnlyDeclared ||
+        is_contained({"begin", "end", "get", "operator"}, Token.Text))
+      Add(Mentions, Token.Text);
     if (Token.Within != Outline::Context::Body && !Token.IsOnlyDeclared)
       Add(OutsideBodies, Token.Text);
+    if (InDirective || OpenInMacro)
+      Add(Pieces, Token.Text);
   }
 }
 
 void Reach::indexWords() {
-  if (!std::exchange(IsIndexed, true))
-    for (const auto &Entry : Readers)
-      indexFile(Entry.first(), Entry.second);
+  if (std::exchange(IsIndexed, true))
+    return;
+  auto ForEachFile = [&](auto Visit) {
+    for (const auto &Entry : Readers) {
+      SourceText Text(readFile(Entry.first()).value_or(""));
+      Visit(Outline(Text), Entry.second);
+    }
+  };
+  StringSet<> Macros;
+  ForEachFile([&](const Outline &Shape, const BitVector &) {
+    ArrayRef<Outline::Token> Tokens = Shape.tokens();
+    for (size_t I = 2; I < Tokens.size(); ++I)
+      if (Tokens[I - 2].Text == "#" && Tokens[I - 1].Text == "define")
+        Macros.insert(Tokens[I].Text);
+  });
+  ForEachFile([&](const Outline &Shape, const BitVector &Jobs) {
+    indexFile(Shape, Jobs, Macros);
+  });
+}
+
+bool sharesHostMemory(StringRef Text) {
+  return Text.contains("HostRegister") || Text.contains("operator new");
+}
+
+BitVector Reach::mayShareHostMemory() {
+  BitVector Result(NumJobs);
+  for (const auto &Entry : Readers)
+    if (sharesHostMemory(readFile(Entry.first()).value_or("")))
+      Result |= Entry.second;
+  return Result;
 }
 
 BitVector Reach::dependents(const std::set<std::string> &Files) {
@@ -98,14 +131,14 @@ BitVector Reach::lookUp(const WordIndex &Index, StringRef Word) const {
 }
 
 /// The jobs that hold up to that many words from which Name can be pasted.
-BitVector Reach::mayPaste(StringRef Name, unsigned Pieces) const {
-  BitVector Result = lookUp(Mentions, Name);
-  for (size_t Cut = 1; Pieces > 1 && Cut < Name.size(); ++Cut) {
-    if (!Mentions.contains(Name.take_front(Cut)))
+BitVector Reach::mayPaste(StringRef Name, unsigned Count) const {
+  BitVector Result = lookUp(Pieces, Name);
+  for (size_t Cut = 1; Count > 1 && Cut < Name.size(); ++Cut) {
+    if (!Pieces.contains(Name.take_front(Cut)))
       continue;
-    BitVector Both = mayPaste(Name.drop_front(Cut), Pieces - 1);
+    BitVector Both = mayPaste(Name.drop_front(Cut), Count - 1);
     if (Both.any())
-      Result |= Both &= lookUp(Mentions, Name.take_front(Cut));
+      Result |= Both &= lookUp(Pieces, Name.take_front(Cut));
   }
   return Result;
 }

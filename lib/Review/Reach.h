@@ -9,6 +9,7 @@
 #ifndef LAUNCHLINT_REVIEW_REACH_H
 #define LAUNCHLINT_REVIEW_REACH_H
 
+#include "Finding/Outline.h"
 #include "Project/Includes.h"
 #include "Project/Job.h"
 #include "llvm/ADT/BitVector.h"
@@ -18,6 +19,10 @@
 #include <vector>
 
 namespace launchlint {
+
+/// Whether the text registers host memory or replaces operator new, either of
+/// which bears on pointers in files that have no other link to it.
+bool sharesHostMemory(llvm::StringRef Text);
 
 /// Each answer has one bit a job.
 class Reach {
@@ -30,15 +35,18 @@ public:
   /// Name is a function's, without qualifiers.
   llvm::BitVector mayCall(llvm::StringRef Name);
   llvm::BitVector mayDefine(llvm::StringRef Name);
+  /// The jobs that may make host memory usable anywhere in the program.
+  llvm::BitVector mayShareHostMemory();
 
 private:
   /// For each word, the readers of each file that has it.
   using WordIndex = llvm::StringMap<std::vector<const llvm::BitVector *>>;
 
   void indexWords();
-  void indexFile(llvm::StringRef File, const llvm::BitVector &Jobs);
+  void indexFile(const Outline &Shape, const llvm::BitVector &Jobs,
+                 const llvm::StringSet<> &Macros);
   llvm::BitVector lookUp(const WordIndex &Index, llvm::StringRef Word) const;
-  llvm::BitVector mayPaste(llvm::StringRef Name, unsigned Pieces) const;
+  llvm::BitVector mayPaste(llvm::StringRef Name, unsigned Count) const;
   llvm::BitVector mayName(const WordIndex &Index, llvm::StringRef Name);
 
   size_t NumJobs;
@@ -48,6 +56,8 @@ private:
   /// Leaves out plain declarations, which a shared header has of everything.
   WordIndex Mentions;
   WordIndex OutsideBodies;
+  /// The words in macros' definitions and arguments.
+  WordIndex Pieces;
   /// The jobs that use the ## operator, and those that include a macro.
   llvm::BitVector Pasting;
   llvm::BitVector ComputingIncludes;

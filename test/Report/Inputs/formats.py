@@ -80,7 +80,7 @@ class Formats(Sandbox):
             place["artifactLocation"], {"uri": "src/a%20b.cu", "uriBaseId": "%SRCROOT%"}
         )
         self.assertEqual(
-            place["region"], dict(startLine=4, startColumn=19, endLine=4, endColumn=24)
+            place["region"], dict(startLine=4, startColumn=3, endLine=4, endColumn=7)
         )
         steps = [
             step["location"]["physicalLocation"]["region"]["startLine"]
@@ -166,7 +166,7 @@ class Formats(Sandbox):
         found = commands(result.stdout)
         self.assertEqual([level for level, _, _ in found], ["error"] + ["warning"] * 10)
         self.assertEqual(
-            found[0][1], dict(file="z.cu", line="4", col="19", title="launchlint-host-pointer")
+            found[0][1], dict(file="z.cu", line="4", col="3", title="launchlint-host-pointer")
         )
         self.assertIn("\nz.cu:3: note: ", found[0][2])
         self.assertIn("'k11'", result.stdout)

@@ -95,6 +95,17 @@ class Diff(Sandbox):
         self.edit("src/main.cpp", "allocate()", "new float[32]")
         self.expect(["src/main.cpp:4 host-pointer"], DIFF)
 
+    def test_operator_new_in_an_unlinked_file(self):
+        managed = (
+            "void *operator new(size_t n) { void *p; cudaMallocManaged(&p, n); return p; }\n"
+        )
+        self.branch({"new.cu": managed, "a.cu": FILL})
+        self.write({"a.cu": FILL + "void f() { fill<<<1, 1>>>(new float); }\n"})
+        self.expect([], DIFF)
+        self.commit()
+        self.write({"new.cu": ""})
+        self.expect(["a.cu:2 host-pointer"], "--diff=HEAD")
+
     def test_include_named_by_a_macro(self):
         self.branch(
             {
@@ -130,10 +141,9 @@ class Diff(Sandbox):
         self.expect(["b.cu:2 param-size"], DIFF)
 
     def test_copy_above_the_old_line(self):
-        self.branch({"a.cu": FILL + host_bug("old")})
-        self.edit("a.cu", "  fill<<<", "  fill<<<1, 32>>>(local);\n  local[0] = 0;\n  fill<<<")
-        self.edit("a.cu", "  float local[32];\n", "  float local[32];\n  local[1] = 0;\n")
-        self.expect(["a.cu:5 host-pointer"], DIFF)
+        self.branch({"a.cu": FILL + host_bug("old").replace("  fill", "  local[0] = 0;\n  fill")})
+        self.edit("a.cu", "  local[0]", "  fill<<<1, 32>>>(local);\n  local[0]")
+        self.expect(["a.cu:4 host-pointer"], DIFF)
 
     def test_new_files(self):
         self.branch({".launchlint.yaml": SMALL_LIMIT, "a.cu": large_kernel("old")})
