@@ -33,8 +33,8 @@ JoinResult joinResults(ArrayRef<UnitResult> Units, const RunOptions &Options) {
       return {std::move(*Stored)};
   }
 
-  Workers Pool("the pointer analysis", Options.Parallelism,
-               Options.TimeoutSeconds, Options.Verbose);
+  Workers Pool(Options.Parallelism, Options.TimeoutSeconds, Options.Verbose,
+               "the pointer analysis");
   JoinResult Result;
   auto JoinAlone = [&](const UnitResult &Unit) {
     Pool.add([&Unit] { return toBytes(joinUnits(Unit)); },

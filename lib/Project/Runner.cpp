@@ -32,8 +32,7 @@ class Runner {
 public:
   Runner(ArrayRef<Job> Jobs, const RunOptions &Options)
       : Jobs(Jobs), Options(Options), States(Jobs.size()), Store(Options),
-        Pool("the parser", Options.Parallelism, Options.TimeoutSeconds,
-             Options.Verbose),
+        Pool(Options.Parallelism, Options.TimeoutSeconds, Options.Verbose),
         Headers(Store, Pool, Options.Verbose) {}
 
   std::vector<UnitResult> run() {

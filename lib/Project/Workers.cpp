@@ -28,8 +28,8 @@ using namespace llvm;
 
 namespace launchlint {
 
-Workers::Workers(std::string Name, unsigned Parallelism, unsigned Seconds,
-                 bool ShowStackTraces)
+Workers::Workers(unsigned Parallelism, unsigned Seconds, bool ShowStackTraces,
+                 std::string Name)
     : Name(std::move(Name)),
       Parallelism(Parallelism ? Parallelism
                               : hardware_concurrency().compute_thread_count()),

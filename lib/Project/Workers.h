@@ -24,8 +24,8 @@ public:
   using Completion = llvm::unique_function<void(llvm::Expected<std::string>)>;
 
   /// Errors call a task Name. It is stopped after Seconds, unless that is zero.
-  Workers(std::string Name, unsigned Parallelism, unsigned Seconds,
-          bool ShowStackTraces);
+  Workers(unsigned Parallelism, unsigned Seconds, bool ShowStackTraces,
+          std::string Name = "the parser");
 
   /// An urgent task goes before those that wait.
   void add(Work Task, Completion Done, bool Urgent = false);
