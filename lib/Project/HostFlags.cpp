@@ -25,14 +25,16 @@ static bool affectsParsing(const opt::Arg &Argument) {
     return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
   };
   if (Argument.getOption().hasFlag(options::Unsupported) ||
-      StartsWithOneOf(
-          {"-fplugin",      "-fpass-plugin", "-fsanitize",    "-fprofile",
-           "-fcoverage",    "-fmodule",      "-fsyntax-only", "-flto",
-           "-fdiagnostics", "-fcolor",       "-ftime-",       "-fopenmp",
-           "-fopenacc",     "-fpch",         "-fsave-",       "-fuse-",
-           "-fdebug-",      "-ferror-limit", "-fmax-errors",  "-fgpu-rdc",
-           "-fno-gpu-rdc",  "-fdriver-only", "-fcrash-",      "-mllvm",
-           "-mtune"}))
+      StartsWithOneOf({"-fplugin",      "-fpass-plugin", "-fsanitize",
+                       "-fprofile",     "-fcoverage",    "-fmodule",
+                       "-fsyntax-only", "-flto",         "-fdiagnostics",
+                       "-fcolor",       "-ftime-",       "-fopenmp",
+                       "-fopenacc",     "-fpch",         "-fsave-",
+                       "-fuse-",        "-fdebug-",      "-ferror-limit",
+                       "-fmax-errors",  "-fgpu-rdc",     "-fno-gpu-rdc",
+                       "-fdriver-only", "-fcrash-",      "-mllvm",
+                       "-mtune",        "-frandom-seed", "-ffile-",
+                       "-fmacro-prefix"}))
     return false;
   return StartsWithOneOf({"-f", "-m", "-O", "-nostd", "-nobuiltininc",
                           "-stdlib", "--stdlib", "-pthread", "-ansi", "-target",

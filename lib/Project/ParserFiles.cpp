@@ -134,8 +134,11 @@ ParserFiles::openFileForRead(const Twine &Path) {
     auto Read = MemoryBuffer::getFile(Absolute, /*IsText=*/false,
                                       /*RequiresNullTerminator=*/true,
                                       /*IsVolatile=*/true);
-    if (!Read)
+    if (!Read) {
+      // This never holds, so the file is tried again in the next run.
+      Seen[Absolute] = {Absolute, Dependency::UserFile};
       return Read.getError();
+    }
     Bytes = std::move(*Read);
   }
   Seen[Absolute] = {Absolute, Dependency::SystemFile,

@@ -60,6 +60,14 @@ static bool isProjectInclude(StringRef Flag) {
          (Flag.consume_front("--include=") && Flag != dialectHeader());
 }
 
+/// A good guess saves making a header that then does not fit.
+static bool isLikelyToMatter(StringRef Macro) {
+  constexpr StringLiteral Prefixes[] = {"NDEBUG",   "__CUDA",  "CUDA_API_",
+                                        "_GLIBCXX", "_LIBCPP", "_FILE_OFFSET"};
+  return (Macro.starts_with("_") && Macro.ends_with("_SOURCE")) ||
+         any_of(Prefixes, [&](StringRef P) { return Macro.starts_with(P); });
+}
+
 static std::vector<std::string> flagsWith(const StringSet<> &Macros,
                                           const Job &Work, Pass Which) {
   std::vector<std::string> Flags;
@@ -67,10 +75,7 @@ static std::vector<std::string> flagsWith(const StringSet<> &Macros,
     Flags.push_back(flagFor(Which));
   for (const std::string &Flag : Work.ClangFlags) {
     StringRef Name = macroOf(Flag);
-    // Guessing well saves making a header that then does not fit.
-    bool MayMatter = Name.empty() || Name.starts_with("_") ||
-                     Name.starts_with("CUDA_") || Name == "NDEBUG";
-    if ((MayMatter || Macros.contains(Name)) &&
+    if ((Name.empty() || isLikelyToMatter(Name) || Macros.contains(Name)) &&
         projectDirectoryOf(Flag, Work).empty() && !isProjectInclude(Flag))
       Flags.push_back(Flag);
   }

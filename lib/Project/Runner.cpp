@@ -60,6 +60,8 @@ private:
     StoredUnit Result;
     bool UsedOverlay = false;
     bool PosesAsNvcc = false;
+    /// No other file could use its precompiled header.
+    bool IsAlone = false;
     Survey Includes;
     /// The library headers to precompile for each pass.
     std::map<Pass, HeaderChoice> Choices;
@@ -135,6 +137,8 @@ private:
         if (Which == Pass::Host || States[Index].Includes.TestsArchitecture)
           Groups[preludeFlags(Jobs[Index], Which)].push_back(Index);
       for (const auto &[Flags, Members] : Groups) {
+        if (Which == Pass::Host)
+          States[Members.front()].IsAlone = Members.size() == 1;
         std::vector<const Survey *> Files;
         for (size_t Index : Members)
           Files.push_back(&States[Index].Includes);
@@ -161,7 +165,8 @@ private:
           });
     };
     // Making a header costs more than one parse, so it must be used again.
-    if (Options.TakeShortCuts && (Store.isEnabled() || Stale.size() > 2))
+    if (Options.TakeShortCuts && !States[Index].IsAlone &&
+        (Store.isEnabled() || Stale.size() > 2))
       Headers.provide({&Jobs[Index], Which,
                        std::exchange(States[Index].Choices[Which], {}), Start});
     else
