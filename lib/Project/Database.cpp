@@ -105,10 +105,15 @@ Expected<std::vector<DatabaseEntry>> parseDatabase(StringRef Text,
   if (isNestedTooDeeply(Text))
     return Invalid("it is nested too deeply");
   bool IsUtf8 = json::isUTF8(Text);
-  Expected<json::Value> Root =
-      IsUtf8 ? json::parse(Text) : json::parse(widen(Text));
+  std::string Json = IsUtf8 ? Text.str() : widen(Text);
+  // Joining the pieces that 'clang -MJ' writes leaves a last comma.
+  if (StringRef Body = StringRef(Json).rtrim();
+      Body.consume_back("]") && Body.rtrim().ends_with(","))
+    Json[Body.rtrim().size() - 1] = ' ';
+  Expected<json::Value> Root = json::parse(Json);
   if (!Root)
-    return Invalid(toString(Root.takeError()));
+    return Invalid("it is not JSON at line:column " +
+                   toString(Root.takeError()));
   const json::Array *Items = Root->getAsArray();
   if (!Items)
     return Invalid("expected an array of commands");

@@ -47,6 +47,9 @@ write("flags.rsp", OPTIONS.encode("utf-16"))
 write("compile_commands.json", database.encode("utf-16"))
 expect_finding()
 
+write("compile_commands.json", f"[\n{json.dumps(commands[0])},\n]\n")
+expect_finding()
+
 # A path that is not UTF-8, keys that we do not know, and a relative directory.
 os.symlink("my café", b"caf\xe9")
 entry = {"directory": ".", "file": "a b.cu", "note": 1}
@@ -74,7 +77,7 @@ for text, cause in {
     "": "it is empty",
     "[]": "lists no C, C++ or CUDA file",
     "{}": "expected an array",
-    database[:-10]: "is not a compile database: [",
+    database[:-10]: "it is not JSON at line:column [",
     '[{"directory": "/", "command": "cc"}]': "missing value at entry[0].file",
     '[{"directory": "/", "file": "a.c"}]': 'expected "arguments" or "command"',
     "[" * 100000: "nested too deeply",
