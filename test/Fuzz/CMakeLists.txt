@@ -1,0 +1,10 @@
+# With the sanitizers this is a libFuzzer program. Without them, Replay.cpp
+# stands in, so that the readers still meet damaged input in every test run.
+add_executable(launchlint-fuzz Readers.cpp)
+launchlint_configure(launchlint-fuzz)
+target_link_libraries(launchlint-fuzz PRIVATE launchlintReview clang-cpp LLVM ${CMAKE_DL_LIBS})
+if(LAUNCHLINT_SANITIZE)
+  target_link_options(launchlint-fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  target_sources(launchlint-fuzz PRIVATE Replay.cpp)
+endif()
