@@ -49,6 +49,25 @@ bool stagesForDevice(const CallExpr &Copy, unsigned Index) {
 
 } // namespace
 
+bool isHostAllocation(const Stmt *S) {
+  if (isa<CXXNewExpr>(S))
+    return true;
+  StringRef Name = calleeName(S);
+  if (Name != "malloc" && Name != "calloc")
+    return false;
+  const auto &Call = cast<CallExpr>(*S);
+  return Call.getDirectCallee()->isExternC() &&
+         Call.getNumArgs() == (Name == "malloc" ? 1 : 2);
+}
+
+bool copiesElements(const CXXConstructExpr &Construct) {
+  const CXXRecordDecl *Class = Construct.getConstructor()->getParent();
+  return Class->isInStdNamespace() &&
+         (Class->getName() == "basic_string" ||
+          (Class->getName() == "vector" && Construct.getNumArgs() >= 2 &&
+           Construct.getArg(0)->getType()->isPointerType()));
+}
+
 LibraryEffect libraryEffect(const CallExpr &Call, unsigned Argument) {
   const FunctionDecl &Callee = *Call.getDirectCallee();
   StringRef Name = calleeName(&Call);

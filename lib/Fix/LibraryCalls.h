@@ -12,9 +12,17 @@
 
 namespace clang {
 class CallExpr;
+class CXXConstructExpr;
+class Stmt;
 } // namespace clang
 
 namespace launchlint {
+
+/// Whether S is a new-expression, or a call of malloc or calloc.
+bool isHostAllocation(const clang::Stmt *S);
+
+/// Whether this makes a standard container from the elements of a range.
+bool copiesElements(const clang::CXXConstructExpr &Construct);
 
 enum class LibraryEffect : uint8_t {
   Unknown,

@@ -47,15 +47,6 @@ public:
   }
 
   void run() {
-    PointerUses Uses = tracePointer(Body, Allocation);
-    if (!Uses.Escape.empty())
-      return refuse(Uses.Escape);
-    if (Uses.Launches.empty() && Uses.LibraryCalls.empty())
-      return refuse("the launch is out of sight");
-    if (Uses.SharesVariable && !Uses.Releases.empty())
-      return refuse("the pointer that is released may hold other memory too");
-    if (Body.capturesGraph())
-      return refuse("the function captures a graph, which may run later");
     if (!Statement || !Body.runsOnceIn(&Allocation, Statement))
       return refuse("the allocation is a conditional part of its statement");
     if (New)
@@ -71,9 +62,6 @@ public:
       if (std::optional<Span> Where =
               Editor.span(New->getBeginLoc(), TheAllocation))
         Editor.include(Where->File, "<new>");
-    for (const Expr *Release : Uses.Releases)
-      rewriteRelease(*Release);
-    synchronizeHostAccesses(Body, Uses, Editor);
   }
 
 private:
@@ -279,28 +267,6 @@ private:
     Editor.replace(Where->finish(), " (" + Memory + ")");
   }
 
-  void rewriteRelease(const Expr &Release) {
-    constexpr StringRef What = "the release";
-    if (calleeName(&Release) == "cudaFree")
-      return;
-    const auto *Delete = dyn_cast<CXXDeleteExpr>(&Release);
-    const Expr *Pointer =
-        Delete ? Delete->getArgument() : cast<CallExpr>(Release).getArg(0);
-    if (Delete && Delete->getDestroyedType().isDestructedType())
-      return Editor.refuse(Release.getBeginLoc(),
-                           "the release runs a destructor");
-    std::string Text = Editor.text(Pointer->getSourceRange(), What).str();
-    if (Pointer->getType()->getPointeeType().hasQualifiers())
-      Text = "(void *)" + Text;
-    Text = "cudaFree(" + Text + ")";
-    if (Body.statementOf(&Release) == &Release &&
-        isa<CompoundStmt>(Body.parent(&Release)))
-      Text = StringRef(Body.checked(Text)).drop_back().str();
-    else if (isa_and_nonnull<Expr, ReturnStmt>(Body.parent(&Release)))
-      Text = "(void)" + Text;
-    Editor.replace(Release.getSourceRange(), What, Text);
-  }
-
   FunctionBody &Body;
   ASTContext &Context;
   const Expr &Allocation;
@@ -311,22 +277,57 @@ private:
   SmallVector<const Expr *, 2> Factors;
 };
 
-} // namespace
-
-bool isHostAllocation(const Stmt *S) {
-  if (isa<CXXNewExpr>(S))
-    return true;
-  StringRef Name = calleeName(S);
-  if (Name != "malloc" && Name != "calloc")
-    return false;
-  const auto &Call = cast<CallExpr>(*S);
-  return Call.getDirectCallee()->isExternC() &&
-         Call.getNumArgs() == (Name == "malloc" ? 1 : 2);
+void rewriteRelease(FunctionBody &Body, const Expr &Release,
+                    SourceEditor &Editor) {
+  constexpr StringRef What = "the release";
+  if (calleeName(&Release) == "cudaFree")
+    return;
+  const auto *Delete = dyn_cast<CXXDeleteExpr>(&Release);
+  const Expr *Pointer =
+      Delete ? Delete->getArgument() : cast<CallExpr>(Release).getArg(0);
+  if (Delete && Delete->getDestroyedType().isDestructedType())
+    return Editor.refuse(Release.getBeginLoc(),
+                         "the release runs a destructor");
+  std::string Text = Editor.text(Pointer->getSourceRange(), What).str();
+  if (Pointer->getType()->getPointeeType().hasQualifiers())
+    Text = "(void *)" + Text;
+  Text = "cudaFree(" + Text + ")";
+  if (Body.statementOf(&Release) == &Release &&
+      isa<CompoundStmt>(Body.parent(&Release)))
+    Text = StringRef(Body.checked(Text)).drop_back().str();
+  else if (isa_and_nonnull<Expr, ReturnStmt>(Body.parent(&Release)))
+    Text = "(void)" + Text;
+  Editor.replace(Release.getSourceRange(), What, Text);
 }
+
+/// Why the memory cannot move; empty if it can.
+std::string obstacleTo(const FunctionBody &Body, const PointerUses &Uses) {
+  if (!Uses.Escape.empty())
+    return Uses.Escape;
+  if (Uses.Launches.empty() && Uses.LibraryCalls.empty())
+    return "the launch is out of sight";
+  if (Uses.SharesVariable && !Uses.Releases.empty())
+    return "the pointer that is released may hold other memory too";
+  if (Body.capturesGraph())
+    return "the function captures a graph, which may run later";
+  return {};
+}
+
+} // namespace
 
 std::string moveToManagedMemory(FunctionBody &Body, const Expr &Allocation,
                                 SourceEditor &Editor) {
+  PointerUses Uses = tracePointer(Body, Allocation);
+  if (std::string Why = obstacleTo(Body, Uses); !Why.empty()) {
+    Editor.refuse(Allocation.getBeginLoc(), Why);
+    return {};
+  }
   Mover(Body, Allocation, Editor).run();
+  for (const Expr *Other : Uses.OtherAllocations)
+    Mover(Body, *Other, Editor).run();
+  for (const Expr *Release : Uses.Releases)
+    rewriteRelease(Body, *Release, Editor);
+  synchronizeHostAccesses(Body, Uses, Editor);
   return "allocate with cudaMallocManaged";
 }
 

@@ -12,15 +12,13 @@
 
 namespace clang {
 class Expr;
-class Stmt;
+
 } // namespace clang
 
 namespace launchlint {
 
 class FunctionBody;
 class SourceEditor;
-
-bool isHostAllocation(const clang::Stmt *S);
 
 /// Returns what the edits do, unless the editor has refused.
 std::string moveToManagedMemory(FunctionBody &Body,

@@ -8,6 +8,7 @@
 
 #include "Fix/OriginFix.h"
 #include "Fix/FunctionBody.h"
+#include "Fix/LibraryCalls.h"
 #include "Fix/ManagedMemory.h"
 #include "Fix/Patch.h"
 #include "Fix/SymbolAddress.h"

@@ -65,20 +65,29 @@ public:
       return;
     for (const Expr *Reference : References.lookup(Variable))
       follow(Reference, Steps);
-    if (Variable)
-      findUnparsedUses(*Variable);
+    if (!Variable)
+      return;
+    if (isa<ParmVarDecl>(Variable))
+      Uses.SharesVariable |= Depth == 0;
+    else
+      Stores.emplace_back(Variable->getInit(), Steps);
+    findUnparsedUses(*Variable);
   }
 
   PointerUses finish() {
-    while (!Pending.empty()) {
-      auto [E, Steps] = Pending.pop_back_val();
-      step(E, Steps);
-    }
-    for (const auto &[Variable, Steps] : Holders)
-      if (isa_and_nonnull<ParmVarDecl>(Variable))
-        Uses.SharesVariable |= Depth == 0;
-      else if (Variable)
-        Uses.SharesVariable |= !isOursOrNull(Variable->getInit(), Steps);
+    do {
+      while (!Pending.empty()) {
+        auto [E, Steps] = Pending.pop_back_val();
+        step(E, Steps);
+      }
+      for (const auto &[Value, Steps] : Stores)
+        if (const Expr *Source = Value ? Value->IgnoreParenCasts() : nullptr;
+            Source && Depth == 0 && isHostAllocation(Source) && Steps.empty() &&
+            !Followed.count({Source, Steps})) {
+          Uses.OtherAllocations.push_back(Source);
+          follow(Source, {});
+        }
+    } while (!Pending.empty());
     for (const auto &[Value, Steps] : Stores)
       Uses.SharesVariable |= !isOursOrNull(Value, Steps);
     return std::move(Uses);
@@ -93,13 +102,8 @@ private:
 
   void step(const Expr *E, const Route &Steps) {
     const Stmt *Parent = Body.parent(E);
-    if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Parent)) {
-      for (const Decl *D : Declaration->decls())
-        if (const auto *Variable = dyn_cast<VarDecl>(D);
-            Variable && Variable->getInit() == E)
-          store(*Variable, Steps);
-      return;
-    }
+    if (const VarDecl *Variable = initializedBy(E))
+      return store(*Variable, Steps);
     if (isa_and_nonnull<CompoundStmt, IfStmt, ForStmt, CXXForRangeStmt,
                         WhileStmt, DoStmt, SwitchCase, LabelStmt,
                         UnaryExprOrTypeTraitExpr>(Parent) &&
@@ -131,6 +135,9 @@ private:
     if (const auto *Construct = dyn_cast<CXXConstructExpr>(&User);
         Construct && Construct->getConstructor()->isTrivial())
       return follow(&User, Steps);
+    if (const auto *Construct = dyn_cast<CXXConstructExpr>(&User);
+        Construct && Steps.empty() && copiesElements(*Construct))
+      return Uses.HostAccesses.push_back(Construct);
     if (const auto *Lambda = dyn_cast<LambdaExpr>(&User);
         Lambda && runsOnDevice(*Lambda->getCallOperator()) && !E->isGLValue())
       return follow(&User, {Lambda->getCallOperator()});
@@ -151,7 +158,7 @@ private:
     case CK_ToVoid:
       return;
     case CK_BitCast:
-      return Steps.empty() ? follow(&Cast, Steps) : lose();
+      return Steps.empty() ? follow(&Cast, Steps) : listAsArgument(Cast);
     case CK_LValueToRValue:
     case CK_NoOp:
     case CK_ConstructorConversion:
@@ -160,6 +167,33 @@ private:
       return follow(&Cast, Steps);
     default:
       return lose();
+    }
+  }
+
+  /// The variable whose initializer is E.
+  const VarDecl *initializedBy(const Stmt *E) const {
+    if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Body.parent(E)))
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(D);
+            Variable && Variable->getInit() == E)
+          return Variable;
+    return nullptr;
+  }
+
+  /// Handles "void *args[] = {&p}", if only launches use the array.
+  void listAsArgument(const Expr &Address) {
+    const auto *List = dyn_cast_or_null<InitListExpr>(Body.parent(&Address));
+    const VarDecl *Array = List ? initializedBy(List) : nullptr;
+    if (!Array)
+      return lose();
+    for (const Stmt *User : References.lookup(Array)) {
+      do
+        User = Body.parent(User);
+      while (isa_and_nonnull<CastExpr, ParenExpr>(User));
+      if (!User || !calleeName(User).starts_with("cudaLaunch") ||
+          !calleeName(User).contains("Kernel"))
+        return lose();
+      Uses.Launches.push_back(User);
     }
   }
 
@@ -216,8 +250,7 @@ private:
     const auto *Ref = dyn_cast<DeclRefExpr>(Target);
     const auto *Variable = Ref ? dyn_cast<VarDecl>(Ref->getDecl()) : nullptr;
     if (!Variable || Variable->getType()->isReferenceType())
-      return escape("the pointer is stored outside the function, so its "
-                    "release is out of sight");
+      return escape("the pointer is stored where its release is out of sight");
     store(*Variable, Steps);
   }
 
@@ -271,7 +304,13 @@ private:
       return;
     if (isa_and_nonnull<CUDAKernelCallExpr>(Parent))
       return Uses.Launches.push_back(Parent);
-    if (isa_and_nonnull<DeclStmt, ReturnStmt, InitListExpr>(Parent))
+    if (const VarDecl *Alias = initializedBy(Place);
+        Alias && Alias->hasLocalStorage() && !isa<DecompositionDecl>(Alias)) {
+      for (const Expr *Reference : References.lookup(Alias))
+        access(Reference);
+      return;
+    }
+    if (isa_and_nonnull<DeclStmt, ReturnStmt, InitListExpr, LambdaExpr>(Parent))
       return escape("a reference into the memory is kept");
     const auto *Unary = dyn_cast_or_null<UnaryOperator>(User);
     const auto *Cast = dyn_cast_or_null<CastExpr>(User);
@@ -299,6 +338,9 @@ private:
         Uses.LibraryCalls.push_back(&Call);
       return Uses.Launches.push_back(&Call);
     }
+    if (calleeName(&Call) == "swap" && Callee->isInStdNamespace() &&
+        Call.getNumArgs() == 2 && Steps.empty())
+      return assign(Call.getArg(1 - Index), Steps);
     if (Context.getSourceManager().isInSystemHeader(Callee->getLocation()) &&
         Steps.empty() && !E->isGLValue() && passToLibrary(Call, Index))
       return;

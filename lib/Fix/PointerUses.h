@@ -30,7 +30,10 @@ struct PointerUses {
   llvm::SmallVector<const clang::Stmt *> LibraryCalls;
   /// Calls of free and cudaFree, and delete-expressions.
   llvm::SmallVector<const clang::Expr *> Releases;
-  /// A variable that holds the pointer may hold another one at times.
+  /// Allocations that share a variable with the pointer. Their uses are here
+  /// too.
+  llvm::SmallVector<const clang::Expr *> OtherAllocations;
+  /// A variable that holds the pointer may hold yet another one at times.
   bool SharesVariable = false;
   /// It is passed where CUDA wants a symbol, as to cudaMemcpyToSymbol.
   bool NamesSymbol = false;

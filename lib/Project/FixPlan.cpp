@@ -298,6 +298,8 @@ private:
       Identity Key = identify(Next.Now);
       auto Match = After.find(Key);
       if (Match == After.end() && (Next.Applied || Before.count(Key))) {
+        if (!Next.Applied)
+          Next.First.Remedy.reset();
         Plan.Fixed.push_back(std::move(Next.First));
         continue;
       }

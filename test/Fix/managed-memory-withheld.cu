@@ -4,6 +4,7 @@
 // RUN: grep ': note: ' %t/out | FileCheck %s
 
 #include <stdlib.h>
+#include <utility>
 
 __global__ void bump(int *p) { ++p[threadIdx.x]; }
 
@@ -124,5 +125,13 @@ static int race(int *p) {
 void helperRaces() {
   int *p = (int *)malloc(4);
   race(p);
+  free(p);
+}
+
+// CHECK: the pointer that is released may hold other memory too
+void swapped(int *other) {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  std::swap(p, other);
   free(p);
 }

@@ -3,10 +3,11 @@
 // RUN: FileCheck %s --match-full-lines < %t/a.cu
 // RUN: %nvcc -std=c++17 --extended-lambda --cuda %t/a.cu -o %t/a.ii
 
-// CHECK: #include <stdlib.h>
+// CHECK: #include <vector>
 // CHECK-NEXT: #include <new>
 #include <stdio.h>
 #include <stdlib.h>
+#include <vector>
 
 #define CUDA_CHECK(call)                                                       \
   do {                                                                         \
@@ -213,6 +214,48 @@ void unbraced(int n) {
   else return;
   bump<<<1, 1>>>(p);
   free(p);
+}
+
+// Allocations that share variables move together.
+// CHECK-LABEL: void pingPong(bool large) {
+// CHECK-NEXT: int *from = nullptr;
+// CHECK-NEXT: cudaMallocManaged(&from, 4);
+// CHECK: if (large) {
+// CHECK-NEXT: to = nullptr;
+// CHECK-NEXT: cudaMallocManaged(&to, 8);
+// CHECK: cudaMallocManaged(&to, 4);
+// CHECK: std::swap(from, to);
+// CHECK-NEXT: }
+// CHECK-NEXT: cudaDeviceSynchronize();
+// CHECK-NEXT: std::vector<int> copy(to, to + 1);
+// CHECK-NEXT: cudaFree(from);
+// CHECK-NEXT: cudaFree(to);
+void pingPong(bool large) {
+  int *from = (int *)malloc(4);
+  int *to;
+  if (large)
+    to = (int *)malloc(8);
+  else
+    to = (int *)malloc(4);
+  for (int i = 0; i < 3; ++i) {
+    bump<<<1, 1>>>(from);
+    std::swap(from, to);
+  }
+  std::vector<int> copy(to, to + 1);
+  free(from);
+  free(to);
+}
+
+// CHECK-LABEL: int byArgumentList() {
+// CHECK: cudaLaunchKernel((void *)bump, 1, 1, arguments, 0, 0);
+// CHECK-NEXT: cudaDeviceSynchronize();
+// CHECK-NEXT: return first;
+int byArgumentList() {
+  int *p = (int *)malloc(4);
+  int &first = p[0];
+  void *arguments[] = {&p};
+  cudaLaunchKernel((void *)bump, 1, 1, arguments, 0, 0);
+  return first;
 }
 
 #define VERIFY(condition) (void)0
