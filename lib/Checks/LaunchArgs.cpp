@@ -37,6 +37,15 @@ std::optional<Finding> checkLaunchArgs(const Hazard &H) {
     return Report(Entry + " points to the data, not to the value of " +
                       pathOf(H),
                   "give the address of the variable that holds the value");
+  case Hazard::Type::ArgumentIsNumber:
+    return Report(Entry + " holds a number, not the address of the value of " +
+                      pathOf(H),
+                  "give the address of a variable that holds the number");
+  case Hazard::Type::ArrayOnDevice:
+    return Report("the argument array for " + kernelOf(H) +
+                      " lies in device memory",
+                  "give an array, on the host, of the address of one value for "
+                  "each parameter");
   case Hazard::Type::ArgumentMismatch:
     return Report(
         llvm::formatv("{0} points to '{1}' ({2}), but {3} is '{4}' ({5})",

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks/PointerChecks.h"
+#include "Checks/KernelRemedies.h"
 
 namespace launchlint {
 
@@ -81,7 +82,7 @@ void checkHazards(llvm::ArrayRef<Hazard> Hazards, OriginFixFinder FindFix,
       if (Prepared && Prepared->Remedy)
         F->Remedy = Prepared->Remedy;
       else if (Prepared && !Prepared->Obstacle.empty())
-        addNote(*F, H.Source.Where, "no automatic fix: " + Prepared->Obstacle);
+        addNote(*F, H.Source.Where, std::string(NoFix) + Prepared->Obstacle);
       Findings.push_back(std::move(*F));
     }
 }

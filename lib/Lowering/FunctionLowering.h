@@ -174,6 +174,8 @@ private:
   Id makeShared(const CallParts &Call);
   Id newBuffer(const Container &Kind, clang::SourceLocation Loc);
   Id buffer(Id Address, const Container &Kind, clang::SourceLocation Loc);
+  Id length(Id Address, const Container &Kind, clang::SourceLocation Loc);
+  Id setLength(Id Address, const Container &Kind, Id Length);
   Id yieldPointer(const CallParts &Call, Id Pointer);
 
   // LowerLaunches.cpp.

@@ -6,10 +6,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Launch/Algorithms.h"
 #include "Launch/Library.h"
 #include "Lowering/FunctionLowering.h"
 #include "Lowering/Types.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
 
 using namespace clang;
@@ -70,14 +72,30 @@ static bool isReadOnly(const Expr &E) {
   return Type.isConstQualified() && !(Class && Class->isLambda());
 }
 
+static bool isCallback(const Expr &E) {
+  const auto *Named = dyn_cast<DeclRefExpr>(E.IgnoreParenCasts());
+  if (E.getType()->isFunctionPointerType() || E.getType()->isFunctionType())
+    return !Named || (!Named->getDecl()->hasAttr<CUDAGlobalAttr>() &&
+                      libraryOf(*Named->getDecl()) == Library::None);
+  const CXXRecordDecl *Class =
+      usableDefinition(E.getType()->getAsCXXRecordDecl());
+  if (Class && libraryOf(*Class) != Library::None)
+    return llvm::is_contained(
+        {"function", "thread", "jthread", "future", "packaged_task"},
+        identifierOf(*Class));
+  return Class && !callOperators(*Class).empty();
+}
+
 Id FunctionLowering::invoke(Op Code, int64_t Callee, Ids Operands,
                             const CallParts &Call) {
   uint64_t ReadOnly = 0;
+  bool CallsBack = false;
+  bool IsLibrary = Call.Callee && Owner.isInSystemHeader(*Call.Callee);
   auto Add = [&](const Expr &E, Id Lowered) {
     size_t Position = Operands.size() - (Code == Op::CallIndirect);
     // A function that takes a void pointer may test or register the memory.
-    bool Probes = E.getType()->isVoidPointerType() &&
-                  !(Call.Callee && Owner.isInSystemHeader(*Call.Callee));
+    bool Probes = E.getType()->isVoidPointerType() && !IsLibrary;
+    CallsBack = CallsBack || (IsLibrary && isCallback(E));
     if (Position < 63 && isReadOnly(E) && !Probes)
       ReadOnly |= uint64_t{1} << Position;
     Operands.push_back(Lowered);
@@ -91,6 +109,7 @@ Id FunctionLowering::invoke(Op Code, int64_t Callee, Ids Operands,
     Add(*E, argument(*E));
   Id Result = at(node(Code, Operands, Callee, static_cast<int64_t>(ReadOnly)),
                  Call.Loc);
+  flagged(Result, CallsBack ? Node::CallsBack : 0);
   return Call.Callee && Call.Callee->isNoReturn()
              ? sequence({Result, node(Op::Stop)})
              : Result;

@@ -111,6 +111,27 @@ Id FunctionLowering::buffer(Id Address, const Container &Kind,
       Node::ByNew);
 }
 
+/// Only vectors of void pointers keep their length, as they may be the argument
+/// arrays of launches. In others, an element's place seldom matters.
+static bool keepsLength(StringRef Name, QualType Element) {
+  return Name == "std::vector" && Element->isVoidPointerType();
+}
+
+Id FunctionLowering::length(Id Address, const Container &Kind,
+                            SourceLocation Loc) {
+  return keepsLength(Kind.Name, Kind.Element)
+             ? load(offset(Address, ContainerLengthOffset), Context.LongLongTy,
+                    Loc)
+             : unknown({}, Traits::Free);
+}
+
+Id FunctionLowering::setLength(Id Address, const Container &Kind, Id Length) {
+  return keepsLength(Kind.Name, Kind.Element)
+             ? store(offset(Address, ContainerLengthOffset), Length,
+                     Context.LongLongTy, SourceLocation())
+             : 0;
+}
+
 /// Returns a pointer as itself, as a reference, or in an iterator.
 Id FunctionLowering::yieldPointer(const CallParts &Call, Id Pointer) {
   if (!Call.Result)
@@ -156,7 +177,8 @@ FunctionLowering::containerConstruction(Id Address, const CXXConstructExpr &E) {
   if (Constructor.isMoveConstructor())
     return let(value(Sources[0]), [&](Id From) {
       return sequence({Hold(buffer(From, *Kind, Loc)),
-                       store(From, unknown(), Pointer, Loc)});
+                       store(From, unknown(), Pointer, Loc),
+                       setLength(From, *Kind, unknown())});
     });
 
   bool CopiesBits = Kind->Element.isTriviallyCopyableType(Context) &&
@@ -167,9 +189,14 @@ FunctionLowering::containerConstruction(Id Address, const CXXConstructExpr &E) {
           : dyn_cast<CXXStdInitializerListExpr>(Sources[0]->IgnoreImplicit());
   return withArguments(Sources, [&](ArrayRef<Id> Arguments) {
     return let(Hold(newBuffer(*Kind, Loc)), [&](Id Elements) -> Id {
-      if (CopiesBits && List)
-        return node(Op::Copy, {Elements, load(Arguments[0], Pointer, Loc)}, 0,
-                    size(List->getSubExpr()->getType()));
+      if (Sources.empty())
+        return setLength(Address, *Kind, constant(0));
+      if (int64_t Bytes =
+              CopiesBits && List ? size(List->getSubExpr()->getType()) : 0)
+        return sequence(
+            {node(Op::Copy, {Elements, load(Arguments[0], Pointer, Loc)}, 0,
+                  Bytes),
+             setLength(Address, *Kind, constant(Bytes / size(Kind->Element)))});
       if (CopiesBits && Source && Source->Kind == Container::Shape::Array &&
           Context.hasSameType(Source->Element, Kind->Element))
         return at(
@@ -229,17 +256,26 @@ std::optional<Id> FunctionLowering::arrayMethod(const CallParts &Call,
     return unknown({value(Call.Object)}, Traits::Free);
   if (Name == "reserve" || Name == "shrink_to_fit" ||
       (Name == "resize" && Call.Arguments.size() == 1))
-    return sequence(
-        {value(Call.Object),
-         withArguments(Call.Arguments, [](ArrayRef<Id>) { return 0; })});
+    return let(value(Call.Object), [&](Id Self) {
+      return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+        return Name == "resize" ? setLength(Self, Kind, Arguments[0]) : 0;
+      });
+    });
   if ((Name == "push_back" || Name == "emplace_back") &&
       Call.Arguments.size() == 1 && Call.Arguments[0]->isGLValue() &&
       Kind.Element.isTriviallyCopyableType(Context) &&
       Context.hasSameUnqualifiedType(Call.Arguments[0]->getType(),
                                      Kind.Element))
     return let(value(Call.Arguments[0]), [&](Id Item) {
-      return let(AnyElement(), [&](Id Slot) {
-        return sequence({node(Op::Copy, {Slot, Item}, 0, Step), Slot});
+      return let(value(Call.Object), [&](Id Self) {
+        return let(length(Self, Kind, Call.Loc), [&](Id Length) {
+          Id Last =
+              node(Op::Index, {buffer(Self, Kind, Call.Loc), Length}, Step);
+          return sequence(
+              {setLength(Self, Kind,
+                         binary(Operator::Add, Length, constant(1))),
+               node(Op::Copy, {Last, Item}, 0, Step)});
+        });
       });
     });
   if (!llvm::is_contained({"push_back", "emplace_back", "pop_back", "insert",
@@ -249,7 +285,10 @@ std::optional<Id> FunctionLowering::arrayMethod(const CallParts &Call,
   Ids Steps;
   for (const Expr *E : Call.Arguments)
     Steps.push_back(E->isXValue() ? clobber(value(E), E->getType()) : value(E));
-  Steps.push_back(node(Op::Clobber, {Elements()}));
+  Steps.push_back(let(value(Call.Object), [&](Id Self) {
+    return sequence({node(Op::Clobber, {buffer(Self, Kind, Call.Loc)}),
+                     setLength(Self, Kind, unknown())});
+  }));
   Steps.push_back(unknownResult(Call));
   return sequence(Steps);
 }

@@ -34,20 +34,24 @@ Id FunctionLowering::launch(const CallExpr &E, const Launch &Found,
                       : 0;
     };
     if (Found.Shape == Launch::Form::Packed)
-      return sequence({at(node(Op::LaunchPacked,
-                               {Lowered(Found.Kernel), Lowered(Found.Block),
-                                Lowered(Found.Array)}),
-                          Call.Loc),
-                       unknown()});
+      return sequence(
+          {flagged(at(node(Op::LaunchPacked,
+                           {Lowered(Found.Kernel), Lowered(Found.Block),
+                            Lowered(Found.Array)}),
+                      Call.Loc),
+                   identifierOf(*Call.Callee).starts_with("cuda")
+                       ? 0
+                       : Node::HasExtra),
+           unknown()});
     auto Member = [&](StringRef Name) {
       return namedField(Lowered(Found.Kernel), Found.Kernel->getType(), Name);
     };
-    Id Node = node(Op::LaunchPacked,
-                   {load(Member("func"), Context.VoidPtrTy, Call.Loc),
-                    Member("blockDim"),
-                    load(Member("kernelParams"), Context.VoidPtrTy, Call.Loc)});
+    Id Run = node(Op::LaunchPacked,
+                  {load(Member("func"), Context.VoidPtrTy, Call.Loc),
+                   Member("blockDim"),
+                   load(Member("kernelParams"), Context.VoidPtrTy, Call.Loc)});
     return sequence(
-        {flagged(at(Node, Call.Loc), Node::MayNotRun),
+        {flagged(at(Run, Call.Loc), Node::MayNotRun | Node::HasExtra),
          Found.Kernel == Call.Arguments.back() && Call.Arguments.size() > 3
              ? clobber(Arguments[0], Context.VoidPtrTy)
              : 0,

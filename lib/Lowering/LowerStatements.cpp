@@ -308,7 +308,10 @@ Id FunctionLowering::assembly(const GCCAsmStmt &S) {
   std::string Text = assemblyText(S.getAsmString());
   Ids Steps;
   for (unsigned I = 0; I != S.getNumInputs(); ++I) {
-    Id Input = value(S.getInputExpr(I));
+    // The host pass leaves operands with device constraints unconverted.
+    const Expr *E = S.getInputExpr(I);
+    Id Input =
+        E->isGLValue() && E->getType()->isScalarType() ? read(*E) : value(E);
     if (addressesMemory(Text, S.getNumOutputs() + I))
       Input = flagged(at(node(Op::Access, {Input}), S.getAsmLoc()),
                       S.getNumOutputs() ? 0 : Node::Writes);

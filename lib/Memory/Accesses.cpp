@@ -158,7 +158,7 @@ void Interpreter::access(Value Address, PlaceRef Place, bool Writes) {
       (Worst->Fault != Fault::HostMemory || !isFreeChoice(Worst->When, Path)))
     return;
   Fault Kind = Worst->Fault.value_or(Fault::HostMemory);
-  if (Launch->Reported.count({Kind, pathOf(Worst->Pointer).Path}) ||
+  if (isReported(Kind, pathOf(Worst->Pointer).Path) ||
       !happensRegardless(isPlaceholder(Kind)))
     return;
 
@@ -166,9 +166,8 @@ void Interpreter::access(Value Address, PlaceRef Place, bool Writes) {
   Found.Writes = Writes;
   if (Kind == Fault::Freed) {
     Release Cause = Releases[releaseOfStatus(Pool[Worst->Status])];
-    Found.Route.insert(Found.Route.begin(),
-                       {RouteStep::Action::Freed, Cause.Function.str(),
-                        Code.locate(inUserCode(Cause.Place, Cause.Call))});
+    Found.addToRoute({RouteStep::Action::Freed, Cause.Function.str(),
+                      Code.locate(inUserCode(Cause.Place, Cause.Call))});
   }
   report(std::move(Found), Pool[Worst->Pointer].A, IsPartial);
 }

@@ -104,21 +104,19 @@ Value Interpreter::callOutOfSight(std::optional<FunctionRef> Callee,
   static const Function Anything;
   const Function &F =
       Callee ? Code.summary(Callee->Unit).Functions[Callee->Index] : Anything;
-  bool IsLibrary = F.is(Function::IsLibrary);
-  bool MayRegister = !OnDevice && !IsLibrary &&
-                     (!F.is(Function::HasBody) || Code.registersMemory());
-  bool CallsBack = !IsLibrary;
-  uint8_t Origin = F.is(Function::IsStandard) ? Traits::Free
-                   : OnDevice && IsLibrary    ? Traits::Data
-                                              : Traits::Opaque;
+  bool RunsVisibleCode =
+      F.is(Function::HasBody) ||
+      (F.is(Function::IsLibrary) && (Site.Flags & Node::CallsBack));
+  bool IsLibrary = F.is(Function::IsLibrary) && !(Site.Flags & Node::CallsBack);
+  bool MayRegister =
+      !OnDevice && !IsLibrary && (!RunsVisibleCode || Code.registersMemory());
+
+  uint8_t Origin = IsLibrary && F.is(Function::IsStandard) ? Traits::Free
+                   : OnDevice && IsLibrary                 ? Traits::Data
+                                                           : Traits::Opaque;
   for (auto [Position, Argument] : llvm::enumerate(Passed)) {
     Origin |= Pool[Argument].Origin;
     bool ReadOnly = Position < 63 && (Site.Size >> Position & 1);
-    CallsBack |= Pool[Argument].is(Type::Function) &&
-                 !Code.summary(Pool[Argument].A)
-                      .Functions[Pool[Argument].B]
-                      .is(Function::IsKernel) &&
-                 !F.is(Function::IsStandard);
     if (!Pool[Argument].HasAddress && ReadOnly)
       continue;
     if (!OnDevice && !IsLibrary)
@@ -144,7 +142,7 @@ Value Interpreter::callOutOfSight(std::optional<FunctionRef> Callee,
     if (!(IsLibrary && ReadOnly))
       Memory.forgetReachable(Argument, ReadOnly);
   }
-  if (CallsBack && !OnDevice)
+  if (!IsLibrary && !OnDevice)
     Memory.forgetExposed();
   if (Launch && !IsLibrary)
     Launch->WritesElsewhere = true;
@@ -185,6 +183,8 @@ static Value firstAddress(Values &Pool, Value V, Condition Path) {
 Value Interpreter::callIndirect(const Node &Site,
                                 llvm::ArrayRef<Value> Inputs) {
   Arguments Passed(Inputs.drop_front());
+  if (Launch && Memory.spaceOf(Inputs[0]) == Space::SymbolValue)
+    access(Inputs[0], placeOf(Site), false);
   if (madeOnHost(Inputs[0])) {
     report(accessHazard(Hazard::Type::HostFunction,
                         firstAddress(Pool, Inputs[0], Memory.Now.Path),

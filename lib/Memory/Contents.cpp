@@ -88,18 +88,18 @@ Value Contents::read(const Term &At, int64_t Size, uint8_t Origin,
 
 Value Contents::readAnywhere(const Term &At, int64_t Size, uint8_t Origin,
                              Values &Pool) const {
-  Value Anything = Pool.unknown(Traits::Data | Origin);
+  // A number that lies beside pointers may be what says which of them to use.
+bool MayBeTag = At.Stride > Size && llvm::any_of(llvm::concat<const Cell>(Cells, Spread), [&](const Cell &C) { return Pool[C.Item].HasAddress && !C.IsFill; });
+Value Anything = Pool.unknown(MayBeTag ? Traits::Opaque : Traits::Data | Origin);
   llvm::SmallVector<Value> Found;
   auto Add = [&](Value Item) {
-    Item = Pool[Item].HasAddress || Pool[Item].is(Type::Blank) ||
-                   Item == Pool.number(0)
-               ? Item
-               : Anything;
+    const Term &T = Pool[Item];
+    Item = T.HasAddress || T.is(Type::Blank) || T.is(Type::Number) ? Item
+                                                                   : Anything;
     if (!llvm::is_contained(Found, Item))
       Found.push_back(Item);
   };
-  if (Size != sizeof(int64_t))
-    return Anything;
+
   int64_t Covered = 0;
   for (const Cell &C : llvm::concat<const Cell>(Cells, Spread)) {
     if (!mayOverlap(At, Size, C))
@@ -111,6 +111,18 @@ Value Contents::readAnywhere(const Term &At, int64_t Size, uint8_t Origin,
   }
   if (Found.empty() || Covered < At.End - At.N)
     Add(readFill(Background, At.N, Origin, Pool));
+
+  // Elements that all hold the same small number may be flags.
+  llvm::SmallVector<Value> Written;
+  llvm::copy_if(Found, std::back_inserter(Written), [&](Value Item) {
+    const Term &T = Pool[Item];
+    return !T.is(Type::Blank) &&
+           !(T.is(Type::Pointer) && Pool.object(T.A).Initial == Space::Unset);
+  });
+  if (Size != sizeof(int64_t))
+    return Written.size() == 1 && Pool[Written.front()].is(Type::Number)
+               ? Written.front()
+               : Anything;
 
   // Elements that are alike stand for one another, so long tables stay short.
   Value Result = Found.front();

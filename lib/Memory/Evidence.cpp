@@ -127,7 +127,8 @@ Hazard Interpreter::hazardAt(Hazard::Type Kind, size_t Depth, PlaceRef Last,
     };
     for (; Call && !IsActive(); Call = Calls[Call].Parent)
       if (!Code.place(Calls[Call].Site).InSystemHeader &&
-          Found.Route.size() < MaxSteps)
+          Found.Route.size() < MaxSteps &&
+          Code.locate(Calls[Call].Site) != Found.Where)
         Found.Route.push_back({RouteStep::Action::Returned,
                                Code.function(Calls[Call].Callee).Name,
                                Code.locate(Calls[Call].Site)});
@@ -188,12 +189,9 @@ Hazard Interpreter::accessHazard(Hazard::Type Kind, Value Subject,
     if (!Noted && Upload != Uploads.end() &&
         (Kind == Hazard::Type::HostVTable) == (Id == Pool[Subject].A) &&
         leadsTo(Memory, Pool, Pool.pointer(Id), Subject, 1)) {
-      auto Position = llvm::find_if(Found.Route, [](const RouteStep &Step) {
-        return Step.What != RouteStep::Action::Returned;
-      });
-      Found.Route.insert(Position, {RouteStep::Action::Uploaded,
-                                    Upload->second.second.str(),
-                                    Code.locate(Upload->second.first)});
+      Found.addToRoute({RouteStep::Action::Uploaded,
+                        Upload->second.second.str(),
+                        Code.locate(Upload->second.first)});
       Noted = true;
     }
     return !Noted;
@@ -201,10 +199,18 @@ Hazard Interpreter::accessHazard(Hazard::Type Kind, Value Subject,
   return Found;
 }
 
+bool Interpreter::isReported(Hazard::Type Kind, llvm::StringRef Path) const {
+  return Launch &&
+         llvm::any_of(llvm::drop_begin(Candidates, Launch->FirstCandidate),
+                      [&](const Candidate &Found) {
+                        return Found.Evidence.Kind == Kind &&
+                               Found.Evidence.Path == Path;
+                      });
+}
+
 void Interpreter::report(Hazard Evidence, ObjectId Subject, bool IsPartial) {
-  if (Work.exhausted() || !Evidence.Where.isValid())
-    return;
-  if (Launch && !Launch->Reported.insert({Evidence.Kind, Evidence.Path}).second)
+  if (Work.exhausted() || !Evidence.Where.isValid() ||
+      isReported(Evidence.Kind, Evidence.Path))
     return;
   Candidates.push_back({std::move(Evidence), Subject,
                         Launch ? Launch->Path : Memory.Now.Path, IsPartial});

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Memory/Hazard.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"
 
 namespace launchlint {
@@ -28,8 +29,9 @@ std::string Origin::describe(llvm::StringRef Adverb) const {
   case OriginKind::Allocation:
     return "allocated" + Here + " by " + Quoted;
   case OriginKind::Container:
-    return "the elements of a " + Quoted +
-           (Here.empty() ? "" : " come from" + Here);
+    return (Here.empty() ? "the elements of a "
+                         : "the memory belongs to this ") +
+           Quoted;
   case OriginKind::Null:
     return "set to null" + Here;
   case OriginKind::Unset:
@@ -41,6 +43,12 @@ std::string Origin::describe(llvm::StringRef Adverb) const {
     return "host code takes the address of " + Quoted + Here;
   }
   llvm_unreachable("unknown origin");
+}
+
+void Hazard::addToRoute(RouteStep Step) {
+  auto Later = llvm::find_if(
+      Route, [&](const RouteStep &Other) { return Other.What > Step.What; });
+  Route.insert(Later, std::move(Step));
 }
 
 } // namespace launchlint

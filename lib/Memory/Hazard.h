@@ -73,6 +73,8 @@ struct Hazard {
     ArgumentMissing,
     ArgumentExtra,
     ArgumentNotAddress,
+    ArgumentIsNumber,
+    ArrayOnDevice,
     ArgumentMismatch,
   };
 
@@ -101,6 +103,9 @@ struct Hazard {
   int64_t ExpectedSize = 0, ActualSize = 0;
   /// A position in an argument array, and the kernel's number of parameters.
   unsigned Index = 0, Count = 0;
+
+  /// Puts a step where its action belongs in the order of the route.
+  void addToRoute(RouteStep Step);
 };
 
 } // namespace launchlint

@@ -49,7 +49,8 @@ Value Interpreter::evaluate(uint32_t Id) {
   ++Nesting;
   Value Result = execute(N, F.operandsOf(N));
   --Nesting;
-  while (!Pool.Forgotten.empty()) {
+  while (!Pool.Forgotten.empty() && !Work.exhausted()) {
+++Work.Spent;
     Value Lost = Pool.Forgotten.back();
     Pool.Forgotten.pop_back();
     // It may be written, freed or registered through what has replaced it.

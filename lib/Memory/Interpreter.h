@@ -89,8 +89,9 @@ private:
     ObjectId FirstObject = 0;
     uint32_t FirstTag = 0;
     unsigned OpenBranches = 0;
+    size_t FirstCandidate = 0;
     Arguments Passed;
-    std::set<std::pair<Hazard::Type, std::string>> Reported;
+
     std::map<ObjectId, Hazard> CopyWrites;
     bool WritesElsewhere = false;
   };
@@ -180,6 +181,7 @@ private:
 
   // Launches.cpp.
   void launch(const Node &N, llvm::ArrayRef<Value> Inputs);
+  void launchFromKernel(const Node &N, llvm::ArrayRef<Value> Inputs);
   void
   launchKernel(FunctionRef Kernel, const Node &N, Value Block,
                llvm::function_ref<std::optional<Arguments>()> ReadArguments);
@@ -194,9 +196,10 @@ private:
   Tag pathTo(unsigned Index, llvm::StringRef MemberPath) const;
 
   // PackedArguments.cpp.
-  std::optional<Arguments> unpack(Value Array);
-  bool checkEntry(unsigned Index, Value Entry);
-  Hazard entryHazard(Hazard::Type Kind, unsigned Index);
+  std::optional<Arguments> unpack(const Node &N, Value Array);
+  int64_t lengthOf(Value Array);
+  bool checkEntry(unsigned Index, Value Entry, Value Array);
+  Hazard entryHazard(Hazard::Type Kind, unsigned Index, Value Array);
 
   // Accesses.cpp.
   void access(Value Address, PlaceRef Place, bool Writes);
@@ -224,6 +227,7 @@ private:
                   Value Subject);
   Hazard accessHazard(Hazard::Type Kind, Value Subject, PlaceRef Access);
   Tag pathOf(Value Subject);
+  bool isReported(Hazard::Type Kind, llvm::StringRef Path) const;
   void report(Hazard Evidence, ObjectId Subject = 0, bool IsPartial = false);
 
   const Program &Code;
@@ -248,6 +252,8 @@ private:
   llvm::DenseMap<ObjectId, llvm::SmallVector<Condition, 2>> HostUses;
   /// The most parameters that any kernel took from each argument array.
   llvm::DenseMap<ObjectId, unsigned> EntriesUsed;
+  /// For a vector's elements, the vector.
+  llvm::DenseMap<ObjectId, Value> Owners;
   /// Objects below this may have been registered through an unknown pointer.
   ObjectId MaybeRegistered = 0;
 

@@ -17,12 +17,8 @@ constexpr unsigned KernelShare = 4;
 constexpr int64_t PointerSize = 8;
 
 void Interpreter::launch(const Node &N, llvm::ArrayRef<Value> Inputs) {
-  // A launch by a kernel is judged when that kernel is the starting point.
-  if (Launch) {
-    for (Value Input : Inputs)
-      Memory.forgetReachable(Input);
-    return;
-  }
+  if (Launch)
+    return launchFromKernel(N, Inputs);
   forEachAlternative(Pool.plain(Inputs[0]), [&](const Term &Callee) {
     FunctionRef Kernel = {frame().Ref.Unit, static_cast<uint32_t>(N.Imm)};
     if (Callee.is(Type::Function))
@@ -34,10 +30,28 @@ void Interpreter::launch(const Node &N, llvm::ArrayRef<Value> Inputs) {
     }
     launchKernel(Kernel, N, Inputs[1], [&] {
       return N.Code == Op::Launch ? Arguments(Inputs.drop_front(2))
-                                  : unpack(Inputs[2]);
+                                  : unpack(N, Inputs[2]);
     });
     return 0;
   });
+}
+
+/// The child may use what the host passed to its parent. What the parent passes
+/// of its own is judged when the parent is the starting point.
+void Interpreter::launchFromKernel(const Node &N,
+                                   llvm::ArrayRef<Value> Inputs) {
+  const Term &Child = Pool[Inputs[0]];
+  FunctionRef Kernel = Child.is(Type::Function)
+                           ? Code.definition({Child.A, Child.B})
+                           : FunctionRef();
+  bool IsNew = llvm::none_of(
+      Frames, [&](const Frame &F) { return F.Ref.id() == Kernel.id(); });
+  if (N.Code == Op::Launch && Kernel && IsNew &&
+      Code.function(Kernel).is(Function::HasBody) &&
+      enter(Kernel, Arguments(Inputs.drop_front(2)), placeOf(N), Work.Limit))
+    return;
+  for (Value Input : Inputs)
+    Memory.forgetReachable(Input);
 }
 
 void Interpreter::launchKernel(
@@ -52,7 +66,8 @@ void Interpreter::launchKernel(
                          Frames.size(),
                          Pool.nextObject(),
                          static_cast<uint32_t>(Tags.size()),
-                         OpenBranches};
+                         OpenBranches,
+                         Candidates.size()};
   llvm::SaveAndRestore Scope(Launch, &Active);
   ++LaunchCount;
   LastKernel = Kernel;

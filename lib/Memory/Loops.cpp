@@ -25,9 +25,12 @@ static bool hasLeaf(Values &Pool, Value V,
 /// What a cell holds in later rounds, judging by the first.
 Value Interpreter::generalize(Value Old, Value New, int64_t Size) {
   // Fills and statuses have no size, and a flag that was set tends to stay so.
-  if (Size <= 1)
-    return New;
   const Term &Before = Pool[Old], &After = Pool[New];
+  bool WasUnset =
+      Before.is(Type::Blank) || (Before.is(Type::Pointer) &&
+                                 Pool.object(Before.A).Initial == Space::Unset);
+  if (Size <= 1 || WasUnset)
+    return New;
   if (!After.HasAddress)
     return Pool.unknown(Before.Origin | After.Origin | Traits::Data,
                         /*IsWidened=*/true);

@@ -126,6 +126,8 @@ Value Interpreter::buffer(const Node &N, Value Container) {
   });
   if (Fresh)
     Memory.write(Container, sizeof(int64_t), Known);
+  if (Pool[Known].is(Type::Pointer))
+    Owners[Pool[Known].A] = Container;
   return Known;
 }
 
@@ -220,6 +222,8 @@ void Interpreter::release(const Node &N, Value Pointer) {
     const Object &Target = Pool.object(At.A);
     if (Target.Kind != OriginKind::Allocation &&
         Target.Kind != OriginKind::Container && !Target.Source)
+      return Status;
+    if (spaceOfStatus(Pool[Status]) == Space::Freed)
       return Status;
     if (At.N || At.Stride || Target.IsMany)
       return Target.Initial == Space::Host

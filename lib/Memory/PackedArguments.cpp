@@ -14,9 +14,11 @@ using Type = Term::Type;
 
 constexpr int64_t EntrySize = 8;
 
-Hazard Interpreter::entryHazard(Hazard::Type Kind, unsigned Index) {
+Hazard Interpreter::entryHazard(Hazard::Type Kind, unsigned Index,
+                                Value Array) {
   const std::vector<Parameter> &Parameters = Launch->Body->Parameters;
-  Hazard Found = hazard(Kind, 0);
+  Hazard Found = hazard(Kind, Array);
+  Found.Source = {};
   Found.Index = Index;
   Found.Count = Parameters.size();
   Found.Declaration = Code.locate(
@@ -48,11 +50,18 @@ static bool fits(const TypeSummary &Given, const TypeSummary &Wanted) {
              (Wanted.Kind == TypeKind::Floating);
 }
 
-bool Interpreter::checkEntry(unsigned Index, Value Entry) {
+bool Interpreter::checkEntry(unsigned Index, Value Entry, Value Array) {
+  // No object lies in the first pages of memory.
+  constexpr int64_t LowestAddress = 65536;
+  if (const Term &Number = Pool[Pool.plain(Entry)];
+      Number.is(Type::Number) && Number.N && Number.N < LowestAddress) {
+    report(entryHazard(Hazard::Type::ArgumentIsNumber, Index, Array));
+    return false;
+  }
   std::optional<Space> Where = Memory.spaceOf(Entry);
   if (Where == Space::Null || Where == Space::Unset) {
     if (!Launch->MayNotRun || Where == Space::Unset)
-      report(entryHazard(Hazard::Type::ArgumentMissing, Index));
+      report(entryHazard(Hazard::Type::ArgumentMissing, Index, Array));
     return false;
   }
   Leaves Targets = Memory.targets(Entry);
@@ -89,7 +98,7 @@ bool Interpreter::checkEntry(unsigned Index, Value Entry) {
   }
   Hazard Found = entryHazard(IsData ? Hazard::Type::ArgumentNotAddress
                                     : Hazard::Type::ArgumentMismatch,
-                             Index);
+                             Index, IsData ? Array : Entry);
   Found.Source = originOf(Entry);
   if (Given) {
     Found.Actual = Given->Name;
@@ -99,17 +108,36 @@ bool Interpreter::checkEntry(unsigned Index, Value Entry) {
   return false;
 }
 
-std::optional<Interpreter::Arguments> Interpreter::unpack(Value Array) {
+/// The number of entries, or Unbounded where it is unknown.
+int64_t Interpreter::lengthOf(Value Array) {
+  const Term &At = Pool[Array];
+  if (!At.is(Type::Pointer) || At.Stride)
+    return Unbounded;
+  if (int64_t Size = Pool.object(At.A).Size)
+    return (std::min(At.End, Size) - At.N) / EntrySize;
+  Value Vector = Owners.lookup(At.A);
+  if (!Vector || At.N ||
+      Memory.onlyTarget(Memory.read(Vector, EntrySize)) != At.A)
+    return Unbounded;
+  const Term &Length = Pool[Memory.read(
+      Pool.field(Vector, ContainerLengthOffset, 0), sizeof(int64_t))];
+  return Length.is(Type::Number) ? Length.N : Unbounded;
+}
+
+std::optional<Interpreter::Arguments> Interpreter::unpack(const Node &N,
+                                                          Value Array) {
   const std::vector<Parameter> &Parameters = Launch->Body->Parameters;
+  if (Parameters.empty())
+    return Arguments();
+  std::optional<Space> Where = Memory.spaceOf(Array);
+  if (Where == Space::Null && !(N.Flags & Node::HasExtra))
+    report(entryHazard(Hazard::Type::ArgumentMissing, 0, 0));
+  if (Where == Space::Device && !Launch->FromDevice)
+    report(entryHazard(Hazard::Type::ArrayOnDevice, 0, Array));
+  if (Where == Space::Null || Where == Space::Device)
+    return std::nullopt;
   ObjectId Id = Memory.onlyTarget(Array);
-  const Object &Holder = Pool.object(Id);
-  // The driver's launch can take its arguments another way.
-  if (Holder.Initial == Space::Null)
-    return Parameters.empty() ? std::optional(Arguments()) : std::nullopt;
-  int64_t Length = Unbounded;
-  if (const Term &At = Pool[Array];
-      At.is(Type::Pointer) && !At.Stride && Holder.Size)
-    Length = (std::min(At.End, Holder.Size) - At.N) / EntrySize;
+  int64_t Length = lengthOf(Array);
   auto EntryAt = [&](unsigned Index) {
     return readValue(Pool.field(Array, EntrySize * Index, 0), EntrySize,
                      /*IsPointer=*/true);
@@ -119,18 +147,17 @@ std::optional<Interpreter::Arguments> Interpreter::unpack(Value Array) {
   EntriesUsed[Id] = std::max(EntriesUsed[Id], Count);
   if (Length < Count) {
     report(entryHazard(Hazard::Type::ArgumentMissing,
-                       std::max<int64_t>(Length, 0)));
+                       std::max<int64_t>(Length, 0), Array));
     return std::nullopt;
   }
-  if (Count && Length != Unbounded && Length > Count &&
-      Memory.spaceOf(EntryAt(Count)) == Space::Host &&
-      Holder.Kind == OriginKind::Variable)
-    report(entryHazard(Hazard::Type::ArgumentExtra, Count), Id);
+  if (Length != Unbounded && Length > Count &&
+      Memory.spaceOf(EntryAt(Count)) == Space::Host)
+    report(entryHazard(Hazard::Type::ArgumentExtra, Count, Array), Id);
 
   Arguments Passed;
   for (auto [Index, P] : llvm::enumerate(Parameters)) {
     Value Entry = EntryAt(Index);
-    if (!checkEntry(Index, Entry))
+    if (!checkEntry(Index, Entry, Array))
       return std::nullopt;
     const TypeSummary &Wanted = layoutOf(Launch->Kernel, P).Type;
     Passed.push_back(

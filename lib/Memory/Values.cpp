@@ -150,7 +150,9 @@ Value Values::compact(Value V) {
       Result = choose(When, Item, Result);
     return Result;
   }
-  Forgotten.push_back(V);
+  for (const Leaf &L : All)
+if (Terms[L.Item].is(Type::Pointer))
+Forgotten.push_back(L.Item);
   return unknown(Traits::Opaque);
 }
 

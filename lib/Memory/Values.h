@@ -107,7 +107,9 @@ public:
   Value choose(Condition C, Value Then, Value Else);
   /// One of the two, with nothing to say which.
   Value join(Value A, Value B);
-  Condition coinToss() { return Logic.newTest({Traits::Opaque}); }
+  Condition coinToss() {
+    return Logic.newTest({Traits::Opaque | Traits::Data});
+  }
   /// The alternatives that are possible under Given.
   Leaves leaves(Value V, Condition Given = Always);
   Value map(Value V, llvm::function_ref<Value(Value)> Change);

@@ -128,6 +128,10 @@ enum class Space : uint8_t {
   SymbolValue,
 };
 
+/// A container keeps the address of its elements in its first word, and a
+/// std::vector their number here.
+constexpr int64_t ContainerLengthOffset = 8;
+
 struct Node {
   enum Flag : uint8_t {
     IsPointer = 1,     ///< Const, Load: the value has a pointer type.
@@ -138,6 +142,8 @@ struct Node {
     Unsigned = 1,      ///< Binary.
     ByNew = 1,       ///< Allocate, Buffer: a replaced operator new changes it.
     Preexisting = 2, ///< Allocate: other code may have seen the memory before.
+    HasExtra = 2,    ///< LaunchPacked: the arguments may come another way.
+    CallsBack = 1,   ///< Call: a library is given the user's code to run.
     MayNotRun = 1,   ///< Launch: its arguments may be placeholders.
   };
 

@@ -1,0 +1,78 @@
+// Thrust and CUB.
+// RUN: %verify %s 
+#include "Inputs/common.h"
+#include <cub/device/device_reduce.cuh>
+#include <thrust/copy.h>
+#include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
+#include <thrust/host_vector.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/permutation_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
+#include <vector>
+
+struct Lookup {
+  const float *table;
+  __host__ __device__ float operator()(int i) const { return table[i]; }
+};
+struct Touch {
+  template <class T> __host__ __device__ void operator()(T) const {}
+};
+
+void policies(cudaStream_t stream) {
+  std::vector<float> host(32);
+  float *device = onDevice();
+  thrust::for_each(thrust::device, &host[0], &host[32], Touch()); // expected-warning {{'thrust::for_each' reads host memory}}
+  thrust::for_each(thrust::cuda::par.on(stream), host.data(), host.data() + 32, Touch()); // expected-warning {{host memory}}
+  thrust::for_each(thrust::device, device, device + 32, Touch());
+  thrust::for_each(thrust::host, host.begin(), host.end(), Touch());
+  thrust::for_each(thrust::seq, host.begin(), host.end(), Touch());
+  thrust::for_each(host.begin(), host.end(), Touch());
+}
+
+void wrappers() {
+  thrust::host_vector<float> host(32);
+  thrust::device_vector<float> device = host;
+  thrust::device_ptr<float> lying = thrust::device_pointer_cast(onHost());
+  thrust::for_each(lying, lying + 32, Touch()); // expected-warning {{host memory}}
+  thrust::copy(host.begin(), host.end(), device.begin());
+  thrust::copy(device.begin(), device.end(), onHost());
+  fill<<<1, 32>>>(thrust::raw_pointer_cast(host.data())); // expected-warning {{host memory}}
+  fill<<<1, 32>>>(thrust::raw_pointer_cast(device.data()));
+  fill<<<1, 32>>>(thrust::raw_pointer_cast(&device[0]));
+  fill<<<1, 32>>>(device.data().get());
+  float *dangling = thrust::raw_pointer_cast(thrust::device_vector<float>(32).data());
+  fill<<<1, 32>>>(dangling); // expected-warning {{freed memory}}
+  float *kept = device.data().get();
+  {
+    thrust::device_vector<float> other(32);
+    other.swap(device);
+    device.swap(other);
+  }
+  fill<<<1, 32>>>(kept);
+}
+
+void functorsAndIterators() {
+  float *host = onHost(), *device = onDevice();
+  thrust::counting_iterator<int> zero(0);
+  thrust::for_each(zero, zero + 32, [=] __device__(int i) { host[i] = 0; }); // expected-warning {{captured 'host'}}
+  thrust::for_each(zero, zero + 32, [=] __device__(int i) { device[i] = 0; });
+  thrust::for_each(thrust::host, zero, zero + 32, Lookup{host});
+  auto bad = thrust::make_transform_iterator(zero, Lookup{host});
+  auto good = thrust::make_transform_iterator(zero, Lookup{device});
+  thrust::for_each_n(thrust::device, bad, 32, Touch()); // expected-warning {{host memory}}
+  thrust::for_each_n(thrust::device, good, 32, Touch());
+  thrust::for_each_n(thrust::device, thrust::make_zip_iterator(thrust::make_tuple(device, host)), 32, Touch()); // expected-warning {{host memory}}
+  thrust::for_each_n(thrust::device, thrust::make_permutation_iterator(host, zero), 32, Touch()); // expected-warning {{host memory}}
+}
+
+void reduce() {
+  float *in = onDevice(), result;
+  void *storage = nullptr;
+  size_t bytes = 0;
+  cub::DeviceReduce::Sum(storage, bytes, in, &result, 32);
+  cudaMalloc(&storage, bytes);
+  cub::DeviceReduce::Sum(storage, bytes, in, onDevice(), 32);
+  cub::DeviceReduce::Sum(storage, bytes, in, &result, 32); // expected-warning {{host memory through 'd_out'}}
+}
