@@ -28,8 +28,8 @@ struct ParamRecord {
   Note NotReadOnly;
   /// Why the annotation would be wrong or could slow the kernel.
   Note Unsuited;
-  /// The annotation may expose reads that a small copy now hides.
-  bool MayDiverge = false;
+  /// The copy is so small that it may be faster than reads in place.
+  bool MayBeSlower = false;
   bool Diverges = false;
   bool IsConst = false;
   /// Other units may instantiate the template with other types for it.
@@ -38,8 +38,8 @@ struct ParamRecord {
   std::optional<BufferPart> Buffer;
 
   template <class Archive> void fields(Archive &A) {
-    A(Index, Name, NotReadOnly, Unsuited, MayDiverge, Diverges, IsConst, IsOpen,
-      Annotation, Buffer);
+    A(Index, Name, NotReadOnly, Unsuited, MayBeSlower, Diverges, IsConst,
+      IsOpen, Annotation, Buffer);
   }
 };
 

@@ -21,6 +21,8 @@ namespace launchlint {
 /// nvcc copies a struct up to this size when it is indexed several times, and
 /// the copy is faster than divergent reads of the original.
 constexpr uint64_t FastCopySize = 128;
+/// Below this size, many reads through an address are faster from a copy.
+constexpr uint64_t CheapCopySize = 256;
 
 static void keepFirst(Note &Slot, Note New) {
   if (Slot.Message.empty())
@@ -62,8 +64,9 @@ static void addInstance(const KernelInstance &Instance, unsigned Index,
                  "threads of a warp read different elements here, which is "
                  "slow in constant memory; use a device buffer"));
   }
-  Record.MayDiverge |= Use.MayDiverge && Use.DynamicRead.has_value() &&
-                       Param.Size <= FastCopySize;
+  Record.MayBeSlower |=
+      (Use.MayDiverge && Use.DynamicRead && Param.Size <= FastCopySize) ||
+      (Use.ReadOften && Param.Size < CheapCopySize);
 }
 
 static void addBodies(const KernelFamily &Family, KernelRecord &Record) {
@@ -213,10 +216,10 @@ void KernelRemedies::annotate(const RemedyRequest &Request,
   unsigned Index = Request.Params.front();
   std::vector<const ParamRecord *> Records = recordsOf(Request.Kernel, Index);
   AnnotationFix Outcome = trialAnnotation(Request.Kernel, Index);
-  bool MayDiverge = false;
+  bool MayBeSlower = false;
   if (Request.Kind == RemedyKind::Annotate)
     for (const ParamRecord *Record : Records) {
-      MayDiverge |= Record->MayDiverge;
+      MayBeSlower |= Record->MayBeSlower;
       if (Outcome.Remedy && !Record->Unsuited.Message.empty())
         Outcome = {std::nullopt, Record->Unsuited};
     }
@@ -224,16 +227,16 @@ void KernelRemedies::annotate(const RemedyRequest &Request,
     return addNote(Result, Outcome.Obstacle.Where,
                    NoFix + Outcome.Obstacle.Message);
 
-  if (MayDiverge)
+  if (MayBeSlower)
     addNote(Result, {},
-            "measure the change: the copy is faster if the threads of a warp "
-            "read different elements");
+            "measure the change: so small a copy can be faster if it is read "
+            "often, or at indices that differ within a warp");
   if (const Target &GPU = Records.front()->Annotation.GPU; GPU.Assumed)
     addNote(Result, {},
             "the fix assumes " + GPU.oldest().name() +
                 ", as no architecture was given");
   Result.Remedy = std::move(Outcome.Remedy);
-  Result.Remedy->Automatic = Request.Automatic && !MayDiverge;
+  Result.Remedy->Automatic = Request.Automatic && !MayBeSlower;
 }
 
 void KernelRemedies::moveToBuffer(const RemedyRequest &Request,

@@ -50,10 +50,13 @@ struct ParamUse {
   std::optional<UseSite> NonConst;
   /// Reads an array at an index known only at run time.
   std::optional<UseSite> DynamicRead;
-  /// Reads an array at an index that differs within a warp.
+  /// Reads an array at an index that differs within a warp. A function that is
+  /// not inlined does not count: it reads past the constant cache.
   std::optional<UseSite> DivergentRead;
   /// Some read may differ within a warp, though none is known to.
   bool MayDiverge = false;
+  /// A long loop reads it through the address that needs the copy.
+  bool ReadOften = false;
 
   /// Whether the kernel would do the same with a const parameter.
   bool isReadOnly() const { return Complete && !Write && !NonConst; }

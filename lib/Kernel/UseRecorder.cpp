@@ -107,15 +107,16 @@ void UseRecorder::read(const Alias &A, SourceLocation Loc, bool Staged) {
   if (A.IsCopy)
     return;
   bool Dynamic = A.Offset & AtRunTime;
-  bool Diverges = (A.Offset & PerThread) && !SingleThread && !Staged &&
-                  (A.Extent == 0 || A.Extent >= DivergentExtent);
+  bool Diverges = (A.Offset & PerThread) && !A.Call && !SingleThread &&
+                  !Staged && (A.Extent == 0 || A.Extent >= DivergentExtent);
   forEach(A.Params, [&](ParamUse &Use, History &Past) {
     if (Dynamic)
       keep(Use.DynamicRead, Loc, "read at an index known only at run time");
     if (Diverges)
       keep(Use.DivergentRead, Loc,
            "read at an index that depends on threadIdx");
-    Use.MayDiverge |= (A.Offset & (Unknown | PerThread)) != 0;
+    Use.MayDiverge |= !A.Call && (A.Offset & (Unknown | PerThread));
+    Use.ReadOften |= A.Call && Repeats;
     // A value that was just written is still in a register.
     if (Use.Copy || !Past.LastWrite || Past.Written.contains(A.Path))
       return;
@@ -151,6 +152,7 @@ void UseRecorder::escape(const Alias &A, SourceLocation Loc, const Twine &How) {
   if (Inactive)
     return;
   forEach(A.Params, [&](ParamUse &Use, History &) {
+    Use.ReadOften |= Repeats;
     if (!Use.Copy)
       Use.CopyIsExplicit = A.IsCopy;
     keep(Use.Copy, Loc, How);

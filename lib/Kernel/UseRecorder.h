@@ -45,7 +45,7 @@ public:
 
   /// While this stays the same, the same accesses have the same effect.
   llvm::hash_code state() const {
-    return llvm::hash_combine(Writes, Inactive, SingleThread);
+    return llvm::hash_combine(Writes, Inactive, SingleThread, Repeats);
   }
   std::vector<ParamUse> take() { return std::move(Uses); }
 
@@ -58,6 +58,8 @@ public:
   bool Inactive = false;
   /// A condition lets only one thread of a warp get here.
   bool SingleThread = false;
+  /// Within a loop that may run many times.
+  bool Repeats = false;
 
 private:
   struct History {

@@ -180,6 +180,16 @@ void UseWalker::walkBranches(const Expr *Condition,
   }
 }
 
+static bool isShortLoop(const Expr *Condition, const ASTContext &Context) {
+  constexpr int64_t MaxRounds = 32;
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(Condition);
+  Expr::EvalResult Bound;
+  return Test && (Test->getOpcode() == BO_LT || Test->getOpcode() == BO_LE) &&
+         !Test->isInstantiationDependent() &&
+         Test->getRHS()->EvaluateAsInt(Bound, Context) &&
+         Bound.Val.getInt() <= MaxRounds;
+}
+
 void UseWalker::walkLoop(const Expr *Condition, ArrayRef<const Stmt *> Parts) {
   // Macros wrap their statements in do { } while (0).
   if (Condition && isa<IntegerLiteral, CXXBoolLiteralExpr>(
@@ -194,6 +204,8 @@ void UseWalker::walkLoop(const Expr *Condition, ArrayRef<const Stmt *> Parts) {
   SaveAndRestore Nested(Top->Nesting, Top->Nesting + 1);
   SaveAndRestore Loop(Top->LoopNesting, Top->Nesting);
   SaveAndRestore Rounds(Top->Rounds, InLoop);
+  SaveAndRestore Repeats(Record.Repeats,
+                         Record.Repeats || !isShortLoop(Condition, Context));
   bool Changed = Top->Changed;
   for (unsigned Pass = 0; Pass != MaxLoopPasses; ++Pass) {
     Top->Changed = false;

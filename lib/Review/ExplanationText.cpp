@@ -69,8 +69,8 @@ static void printParam(const ParamDescription &Param, raw_ostream &OS) {
 
 static void printParams(const Explanation &Next, raw_ostream &OS) {
   const KernelDescription &Kernel = Next.Kernel;
-  OS << formatv("  Parameters are copied at the launch into {0} memory, where "
-                "all threads can read them.\n  {1} {2} of {3} bytes",
+  OS << formatv("  The launch copies the parameters into {0} memory, for all "
+                "threads to read.\n  {1} {2} of {3} bytes",
                 Next.paramMemory(), bar(Kernel.Total, Next.Limit), Kernel.Total,
                 Next.Limit);
   if (Kernel.Total > Next.Limit)

@@ -38,8 +38,9 @@ __global__ void group(Table p, float *o) { *o = p.t[cooperative_groups::this_thr
 // CHECK: :[[@LINE+3]]:{{.*}} warning: every thread copies {{.*}} 'alsoCopied'
 // CHECK: note: no fix is offered: threads of a warp read different elements here
 // CHECK: :[[@LINE+1]]:{{.*}} warning: threads of a warp {{.*}} 'alsoCopied'
-__global__ void alsoCopied(Table p, float *o) { *o = far(p, threadIdx.x); }
+__global__ void alsoCopied(Table p, float *o) { *o = far(p, 0) + far(p, p.n) + p.t[threadIdx.x]; }
 
+__global__ void notInlined(const __grid_constant__ Table p, float *o) { *o = far(p, threadIdx.x); }
 __global__ void perBlock(Table p, float *o) { o[threadIdx.x] = p.t[blockIdx.x]; }
 __global__ void perWarp(Table p, float *o) { *o = p.t[threadIdx.x / 32] + p.t[threadIdx.x >> 5] + p.t[threadIdx.x / warpSize] + p.t[threadIdx.x & ~31]; }
 __global__ void perRow(Table p, float *o) { *o = p.t[threadIdx.y] + p.t[globalId() / p.n]; }

@@ -34,8 +34,11 @@ ExitStatus runExplain(const Invocation &Call) {
     for (const std::string &Why : Unit.Errors)
       Status = fail(createStringError(displayPath(Unit.File) +
                                       " was not analysed whole: " + Why));
+  JoinResult Joined = joinResults(Units, Call.Run);
+  for (const std::string &Why : Joined.Errors)
+    Status = fail(createStringError(Why));
   Expected<std::vector<Explanation>> Kernels =
-      explainKernels(Units, joinResults(Units, Call.Run).Launches, KernelName);
+      explainKernels(Units, Joined.Launches, KernelName);
   if (!Kernels)
     return fail(Kernels.takeError());
 
