@@ -263,7 +263,7 @@ void KernelRemedies::moveToBuffer(const RemedyRequest &Request,
     return addNote(Result, Outcome.Obstacle.Where,
                    NoFix + Outcome.Obstacle.Message);
   Result.Remedy = std::move(Outcome.Remedy);
-  Result.Remedy->Automatic = Request.Automatic;
+  Result.Remedy->Automatic &= Request.Automatic;
 }
 
 void KernelRemedies::advise(const RemedyRequest &Request,
