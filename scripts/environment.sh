@@ -137,8 +137,10 @@ need_build_tools() {
 
 need_test_tools() {
   need_build_tools FileCheck not count split-file clangd clang-tidy
-  need_commands git make ccache bear meson pre-commit nvim:neovim:nvim tmux
-  need_commands actionlint
+  need_commands git make
+  # Debian lacks actionlint, so it is asked for apart from the rest.
+  (need_commands ccache bear meson pre-commit nvim:neovim:nvim tmux && need_commands actionlint) ||
+    say "going on; the tests that need those tools will be skipped"
   find_python || apt_install python3 python3-jsonschema python3-yaml ||
     conda_install "$prefixes/tools" python jsonschema pyyaml
   find_python || die "found no Python with jsonschema and PyYAML"
@@ -173,9 +175,7 @@ configure() {
 $log"
 }
 
-# build DIRECTORY [TARGET...]. Progress goes to standard error.
+# build DIRECTORY. Progress goes to standard error.
 build() {
-  local tree=$1
-  shift
-  cmake --build "$tree" --parallel "$(nproc)" --target "${@:-all}" >&2 || die "the build failed"
+  cmake --build "$1" --parallel "$(nproc)" >&2 || die "the build failed"
 }

@@ -1,6 +1,5 @@
 """Configures lit. docs/development.md lists the substitutions and features."""
 
-import importlib.util
 import os
 import re
 import shlex
@@ -70,8 +69,6 @@ if has_gpu():
 for program in ("actionlint", "bear", "meson", "nvim", "pre-commit", "tmux"):
     if shutil.which(program):
         config.available_features.add(program)
-if importlib.util.find_spec("jsonschema"):
-    config.available_features.add("jsonschema")
 
 # A sanitized plugin needs the runtime in its host. LLVM's own code is not
 # instrumented, so its allocators and containers cannot be checked, and Clang
@@ -105,7 +102,6 @@ for name, words in (
     ("%llvm", [llvm]),
     ("%python", [sys.executable]),
     ("%build", [build]),
-    ("%source", [config.source_dir]),
     ("%root", [config.source_dir]),
 ):
     config.substitutions.append((name, shlex.join(map(str, words))))
