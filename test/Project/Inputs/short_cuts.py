@@ -31,6 +31,7 @@ def source(name, before="", headers=HEADERS, after=""):
 NO_OPERATORS = "#ifndef __CUDA_NO_HALF_OPERATORS__\n#error the macro was lost\n#endif\n" + (
     "struct Own {}; } __device__ int operator+(const __half &, const __half &); namespace {\n"
 )
+UNLESS_MATH = "#ifndef FP_NAN\n#include <iostream>\n#endif\n"
 plain = [source(name) for name in ("a", "b", "c")]
 special = [
     # Each of these would be parsed otherwise if it got the headers that the rest share.
@@ -38,7 +39,7 @@ special = [
     source("tests", before="#ifdef _GLIBCXX_VECTOR\n#error too early\n#endif\n"),
     source(
         "skips",
-        headers=HEADERS.replace("#include <iostream>", "#ifndef FP_NAN\n#include <iostream>\n#endif")
+        headers=HEADERS.replace("#include <iostream>\n", UNLESS_MATH)
         + "namespace std { extern struct Sink { void operator<<(string); } cout; }\n",
     ),
 ]
