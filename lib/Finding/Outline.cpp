@@ -11,6 +11,7 @@
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include <map>
 
 using namespace llvm;
 
@@ -57,7 +58,7 @@ public:
     }
     if (Open.size() != 1 || !Balanced)
       for (Token &Each : Tokens) {
-        Each.IsOnlyDeclared = false;
+        Each.IsOnlyDeclared = Each.IsDefinedHere = false;
         if (Each.Within != Context::Directive)
           Each.Within = Context::Other;
       }
@@ -67,6 +68,8 @@ private:
   struct Brace {
     Context Kind;
     unsigned Function;
+    /// Tells one namespace or class from another.
+    size_t Scope = 0;
   };
 
   /// What the tokens before a '{' or a ';' declare.
@@ -113,6 +116,7 @@ private:
                Read.Name && !Read.HasInitializer) {
       nameFunction(Read);
       Tokens[*Read.Name].IsOnlyDeclared = *Read.Name != Head.front();
+      Declared[signature()] = *Read.Name;
     }
     Head.clear();
   }
@@ -127,10 +131,19 @@ private:
         is_contained({")", "const", "noexcept", "override"}, Last);
     if (Read.IsNamespace || Last.ends_with("\"") ||
         (Read.HasClassKey && !Read.HasInitializer && !EndsLikeFunction))
-      return {Context::Declarations, 0};
+      return {Context::Declarations, 0, Tokens.size()};
     if (!Read.Name)
       return {Context::Other, 0};
+    Tokens[*Read.Name].IsDefinedHere = true;
+    if (auto Found = Declared.find(signature()); Found != Declared.end())
+      Tokens[Found->second].IsDefinedHere = true;
     return {Context::Body, nameFunction(Read)};
+  }
+
+  std::pair<size_t, std::string> signature() const {
+    return {Open.back().Scope,
+            spell(ArrayRef(Tokens).slice(Head.front(),
+                                         Head.back() - Head.front() + 1))};
   }
 
   Declarator readHead() const {
@@ -198,6 +211,8 @@ private:
   std::vector<std::pair<size_t, Brace>> AtConditional;
   /// The tokens since the last ';', '{' or '}', without directives.
   std::vector<size_t> Head;
+  /// The name of each declaration so far, by its signature.
+  std::map<std::pair<size_t, std::string>, size_t> Declared;
   unsigned Statement = 0;
   bool Balanced = true;
 };

@@ -40,6 +40,9 @@ public:
     /// Tokens between two of ';', '{' and '}' share this number.
     unsigned Statement = 0;
     unsigned Function = 0;
+    /// The name in a function's definition, or in a declaration that the same
+    /// scope goes on to define in the same words.
+    bool IsDefinedHere = false;
   };
 
   /// Text must outlive the outline.

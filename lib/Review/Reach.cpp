@@ -18,34 +18,47 @@ using namespace llvm;
 namespace launchlint {
 
 Reach::Reach(ArrayRef<Job> Jobs)
-    : NumJobs(Jobs.size()), Pasting(NumJobs), ComputingIncludes(NumJobs) {
+    : Jobs(Jobs), NumJobs(Jobs.size()), Pasting(NumJobs),
+      ComputingIncludes(NumJobs) {
   for (const auto &[Index, Work] : enumerate(Jobs))
     for (const auto &File : Scanner.filesReadBy(Work))
       Readers.try_emplace(File.first(), NumJobs).first->second.set(Index);
   Readers.erase(canonicalPath("", dialectHeader()));
 }
 
-void Reach::indexFile(const Outline &Shape, const BitVector &Jobs,
+void Reach::indexFile(const Outline &Shape, const BitVector &ItsReaders,
                       const StringSet<> &Macros) {
   auto Add = [&](WordIndex &Index, StringRef Word) {
     std::vector<const BitVector *> &Files = Index[Word];
-    if (Files.empty() || Files.back() != &Jobs)
-      Files.push_back(&Jobs);
+    if (Files.empty() || Files.back() != &ItsReaders)
+      Files.push_back(&ItsReaders);
   };
   StringRef Previous;
+  bool PreviousIsWord = false;
   unsigned OpenInMacro = 0;
+  std::optional<unsigned> PlainInclude;
   for (const Outline::Token &Token : Shape.tokens()) {
     bool InDirective = Token.Within == Outline::Context::Directive;
     if (Token.Text == "##")
-      Pasting |= Jobs;
-    if (Previous == "include" && Token.IsWord && InDirective)
-      ComputingIncludes |= Jobs;
+      Pasting |= ItsReaders;
+    if (Previous == "include" && InDirective && Token.IsWord)
+      ComputingIncludes |= ItsReaders;
+    else if (Previous == "include" && InDirective)
+      PlainInclude = Token.Statement;
+    bool InInclude = PlainInclude == Token.Statement;
     if (Token.Text == "(" && (OpenInMacro || Macros.contains(Previous)))
       ++OpenInMacro;
     else if (Token.Text == ")" && OpenInMacro)
       --OpenInMacro;
+    bool FollowsType =
+        Previous == "*" || Previous == "&" || Previous == ">" ||
+        (PreviousIsWord && !is_contained({"return", "else"}, Previous));
     Previous = Token.Text;
-    if (!Token.IsWord)
+    PreviousIsWord = Token.IsWord;
+    if (Token.Text.starts_with("\"") && (InDirective || OpenInMacro) &&
+        !InInclude)
+      Add(Pieces, sys::path::stem(Token.Text.trim('"')));
+    if (!Token.IsWord || InInclude)
       continue;
     // The language calls these without the caller naming them.
     if (!Token.IsOnlyDeclared ||
@@ -53,6 +66,9 @@ void Reach::indexFile(const Outline &Shape, const BitVector &Jobs,
       Add(Mentions, Token.Text);
     if (Token.Within != Outline::Context::Body && !Token.IsOnlyDeclared)
       Add(OutsideBodies, Token.Text);
+    if (Token.Within == Outline::Context::Body ? FollowsType
+                                               : !Token.IsDefinedHere)
+      Add(Imports, Token.Text);
     if (InDirective || OpenInMacro)
       Add(Pieces, Token.Text);
   }
@@ -91,11 +107,26 @@ BitVector Reach::mayShareHostMemory() {
   return Result;
 }
 
+/// The scan does not follow an include whose name is a macro. Such a one may
+/// lead to a header that a macro names, or to one that nothing else includes.
+BitVector Reach::mayComputeInclude(StringRef Header) {
+  indexWords();
+  if (ComputingIncludes.none() || !isRead(Header))
+    return ComputingIncludes;
+  StringRef Stem = sys::path::stem(Header);
+  BitVector Result = mayName(Pieces, Stem);
+  for (const auto &[Index, Work] : enumerate(Jobs))
+    if (any_of(Work.ClangFlags, [&](StringRef Flag) {
+          return Flag.starts_with("-D") && Flag.contains(Stem);
+        }))
+      Result.set(Index);
+  return Result &= ComputingIncludes;
+}
+
 BitVector Reach::dependents(const std::set<std::string> &Files) {
   BitVector Result(NumJobs);
   StringSet<> LeafNames;
   std::vector<StringRef> Folders;
-  bool HasHeader = false;
   for (const std::string &File : Files) {
     if (auto Found = Readers.find(File); Found != Readers.end())
       Result |= Found->second;
@@ -104,8 +135,10 @@ BitVector Reach::dependents(const std::set<std::string> &Files) {
     // The scan cannot arrive at a file that is gone, or stop at a link.
     if (!sys::fs::exists(File) || sys::fs::is_symlink_file(File))
       LeafNames.insert(sys::path::filename(File));
-    HasHeader |= kindOfFile(File) == FileKind::Header ||
-                 StringRef(File).ends_with(".def");
+    if ((kindOfFile(File) == FileKind::Header ||
+         StringRef(File).ends_with(".def")) &&
+        sys::fs::exists(File))
+      Result |= mayComputeInclude(File);
   }
   for (const auto &Entry : Readers) {
     StringRef File = Entry.first();
@@ -114,10 +147,6 @@ BitVector Reach::dependents(const std::set<std::string> &Files) {
           return LeafNames.contains(sys::path::filename(Include.Name));
         }))
       Result |= Entry.second;
-  }
-  if (HasHeader) {
-    indexWords();
-    Result |= ComputingIncludes;
   }
   return Result;
 }
@@ -158,7 +187,10 @@ BitVector Reach::mayName(const WordIndex &Index, StringRef Name) {
   return Result;
 }
 
-BitVector Reach::mayCall(StringRef Name) { return mayName(Mentions, Name); }
+BitVector Reach::mayCall(StringRef Name) {
+  BitVector Result = mayName(Mentions, Name);
+  return Result &= mayName(Imports, Name);
+}
 
 BitVector Reach::mayDefine(StringRef Name) {
   return mayName(OutsideBodies, Name);

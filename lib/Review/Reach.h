@@ -42,13 +42,15 @@ private:
   /// For each word, the readers of each file that has it.
   using WordIndex = llvm::StringMap<std::vector<const llvm::BitVector *>>;
 
+  llvm::BitVector mayComputeInclude(llvm::StringRef Header);
   void indexWords();
-  void indexFile(const Outline &Shape, const llvm::BitVector &Jobs,
+  void indexFile(const Outline &Shape, const llvm::BitVector &ItsReaders,
                  const llvm::StringSet<> &Macros);
   llvm::BitVector lookUp(const WordIndex &Index, llvm::StringRef Word) const;
   llvm::BitVector mayPaste(llvm::StringRef Name, unsigned Count) const;
   llvm::BitVector mayName(const WordIndex &Index, llvm::StringRef Name);
 
+  llvm::ArrayRef<Job> Jobs;
   size_t NumJobs;
   IncludeScanner Scanner;
   llvm::StringMap<llvm::BitVector> Readers;
@@ -56,6 +58,9 @@ private:
   /// Leaves out plain declarations, which a shared header has of everything.
   WordIndex Mentions;
   WordIndex OutsideBodies;
+  /// What may be declared without being defined, as a call to another file
+  /// needs.
+  WordIndex Imports;
   /// The words in macros' definitions and arguments.
   WordIndex Pieces;
   /// The jobs that use the ## operator, and those that include a macro.

@@ -179,7 +179,9 @@ private:
   }
 
   Error join() {
-    ProjectResult Joined = joinResults(In.Units, Call.Run);
+    JoinResult Joined = joinResults(In.Units, Call.Run);
+    for (const std::string &Why : Joined.Errors)
+      Outcome.Failures.push_back({"", Why});
     Stats = std::move(Joined.Stats);
     Findings = std::move(Joined.Findings);
     std::set<std::tuple<Location, Check, std::string>> Unconfirmed;

@@ -106,6 +106,25 @@ class Diff(Sandbox):
         self.write({"new.cu": ""})
         self.expect(["a.cu:2 host-pointer"], "--diff=HEAD")
 
+    def test_namesakes(self):
+        own = "void solve(float *p);\nvoid start() { solve(0); }\nvoid solve(float *p) {}\n"
+        dispatch = (
+            "void launch(float *p);\nnamespace app { void launch(float *p) { ::launch(p); } }\n"
+            "int main() { float x[32]; app::launch(x); }\n"
+        )
+        idle = LAYERS["src/ops.cu"].replace("p[threadIdx.x] = 1;", "")
+        self.branch(
+            {
+                "include/api.h": "",
+                "src/ops.cu": idle + "void solve(float *p) {}\n",
+                "own.cpp": own + "#error parsed\n",
+                "dispatch.cpp": dispatch,
+                "local.cpp": "void f() { void launch(float *); float x[32]; launch(x); }\n",
+            }
+        )
+        self.edit("src/ops.cu", "{  }", "{ *p = 1; }")
+        self.expect(["dispatch.cpp:3 host-pointer", "local.cpp:1 host-pointer"], DIFF)
+
     def test_include_named_by_a_macro(self):
         self.branch(
             {
@@ -115,6 +134,9 @@ class Diff(Sandbox):
             }
         )
         self.edit("include/args.h", "64", "65")
+        self.expect(["step.cu:3 param-size"], DIFF)
+        self.write({"plain.cu": '#include "args.h"\n'})
+        self.configure()
         self.expect(["step.cu:3 param-size"], DIFF)
 
     def test_renames(self):
