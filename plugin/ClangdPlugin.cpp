@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ClangdCommands.h"
+#include "Launch/Library.h"
 #include "PassLint.h"
 #include "PassTarget.h"
 #include "Project/Chevrons.h"
@@ -21,6 +22,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 #include <cstdlib>
 #include <fcntl.h>
 
@@ -57,12 +59,40 @@ private:
   SourceManager &SM;
 };
 
+/// Each template whose body is kept is instantiated again at every edit, so a
+/// system header keeps its bodies only where they earn that time.
 class PreambleConsumer : public ASTConsumer {
 public:
   bool shouldSkipFunctionBody(Decl *D) override {
-    return D->getASTContext().getSourceManager().isInSystemHeader(
-        D->getLocation());
+    const SourceManager &SM = D->getASTContext().getSourceManager();
+    SourceLocation Loc = SM.getExpansionLoc(D->getLocation());
+    if (!SM.isInSystemHeader(Loc))
+      return false;
+    switch (libraryOf(*D)) {
+    case Library::Standard:
+      // The other wrappers of a pointer are constexpr, and so never skipped.
+      return !llvm::is_contained(
+          {"unique_ptr.h", "tuple"},
+          llvm::sys::path::filename(SM.getFilename(Loc)));
+    case Library::None:
+      return !holdsKernels(SM.getFileID(Loc), SM);
+    default:
+      return true;
+    }
   }
+
+private:
+  bool holdsKernels(FileID File, const SourceManager &SM) {
+    auto [Entry, IsNew] = HoldsKernels.try_emplace(File);
+    if (IsNew) {
+      StringRef Text = SM.getBufferDataOrNone(File).value_or("");
+      Entry->second = Text.contains("__global__") || Text.contains("<<<") ||
+                      Text.contains("cudaLaunch");
+    }
+    return Entry->second;
+  }
+
+  llvm::DenseMap<FileID, bool> HoldsKernels;
 };
 
 class EditorConsumer : public ASTConsumer {

@@ -26,6 +26,19 @@ with start() as server:
         (5, "param-copy"), (9, "host-pointer"), (16, "host-pointer"),
     )
 
+    # So is one in a system header, and a pointer through std::unique_ptr.
+    (folder / "include/library.h").write_text(
+        "#pragma GCC system_header\n"
+        "template <class T> __global__ void clearKernel(T *p) { *p = 0; }\n"
+        "template <class T> void clear(T *p) { clearKernel<< <1, 1>> >(p); }\n"
+    )
+    user = folder / "user.cu"
+    user.write_text(
+        '#include "library.h"\n#include <memory>\n'
+        "void run() {\n  auto owner = std::make_unique<int>();\n  clear(owner.get());\n}\n"
+    )
+    expect(server.show(user), (5, "host-pointer"))
+
     # A header borrows a source's flags, and its own kernels are fixed in it.
     kernel = "__device__ float outOfSight(const Table &);\n"
     kernel += "static __global__ void use(Table table, float *out) { *out = outOfSight(table); }\n"
