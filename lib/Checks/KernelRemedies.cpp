@@ -49,9 +49,11 @@ static void addInstance(const KernelInstance &Instance, unsigned Index,
     return;
   }
   if (const std::optional<UseSite> &Site = Use.Write ? Use.Write : Use.NonConst)
-    keepFirst(Record.NotReadOnly,
-              At(Site->Loc, "'" + Param.Name + "' cannot be const, as it is " +
-                                Site->What));
+    keepFirst(
+        Record.NotReadOnly,
+        At(Site->Via.isValid() && SM.isInSystemHeader(Site->Loc) ? Site->Via
+                                                                 : Site->Loc,
+           "'" + Param.Name + "' cannot be const, as it is " + Site->What));
   else if (!Use.Complete && Kernel.isDefined() && !Kernel.isTemplated() &&
            !Kernel.hasSkippedBody())
     keepFirst(Record.NotReadOnly,

@@ -372,6 +372,10 @@ UseValue UseWalker::enter(CallSite &Site, const FunctionDecl &Definition) {
   if (HasAlias && Regions.differsWithin(Definition.getBody()->getSourceRange()))
     passOutOfSight(Site, Twine());
 
+  for (Argument &Passed : Site.Arguments)
+    if (HasAlias && Passed.Source->getType()->isIntegerType())
+      Passed.Value.Identity = identityOf(*Passed.Source);
+
   SaveAndRestore Via(Record.Via, Top->Caller ? Record.Via : Loc);
   Frame Callee;
   Callee.Function = &Definition;

@@ -49,6 +49,16 @@ UseValue UseWalker::load(const UseValue &Place, SourceLocation Loc) {
   return Value;
 }
 
+size_t UseWalker::identityOf(const Expr &Index) const {
+  const Expr *Plain = Index.IgnoreParenCasts();
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Plain))
+    if (size_t Passed = Top->Locals.lookup(Name->getDecl()).Value.Identity)
+      return Passed;
+  llvm::FoldingSetNodeID Identity;
+  Plain->Profile(Identity, Context, /*Canonical=*/true);
+  return Identity.ComputeHash();
+}
+
 UseValue UseWalker::advance(UseValue Pointer, const Expr *Amount,
                             Variance Varies) const {
   Pointer.Varies |= Varies;
@@ -57,10 +67,7 @@ UseValue UseWalker::advance(UseValue Pointer, const Expr *Amount,
     return Pointer;
   A.Offset |= Varies;
   A.OffsetInCall |= Varies;
-  llvm::FoldingSetNodeID Identity;
-  if (Amount)
-    Amount->Profile(Identity, Context, /*Canonical=*/true);
-  A.Path = llvm::hash_combine(A.Path, Identity.ComputeHash());
+  A.Path = llvm::hash_combine(A.Path, Amount ? identityOf(*Amount) : 0);
   return Pointer;
 }
 
@@ -135,6 +142,15 @@ UseValue UseWalker::evalByKind(const Expr &E) {
 }
 
 UseValue UseWalker::evalChildren(const Expr &E) {
+  if (const auto *Block = dyn_cast<StmtExpr>(&E)) {
+    UseValue Last;
+    for (const Stmt *S : Block->getSubStmt()->body())
+      if (const auto *Value = dyn_cast<Expr>(S))
+        Last = eval(Value);
+      else
+        walk(S);
+    return Last;
+  }
   for (const Stmt *Child : E.children()) {
     const auto *Operand = dyn_cast_or_null<Expr>(Child);
     if (!Operand) {

@@ -80,10 +80,13 @@ struct UseValue {
   const clang::VarDecl *Variable = nullptr;
   /// Is, or points to, part of a local variable.
   bool IsLocal = false;
+  /// For an integer argument, tells its expression from others; or zero.
+  size_t Identity = 0;
 
   static UseValue of(Variance Varies) { return {Varies, {}, {}}; }
   llvm::hash_code hash() const {
-    return llvm::hash_combine(Varies, Place.hash(), Pointee.hash(), IsLocal);
+    return llvm::hash_combine(Varies, Place.hash(), Pointee.hash(), IsLocal,
+                              Identity);
   }
 
   void merge(const UseValue &Other) {

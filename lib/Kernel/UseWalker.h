@@ -114,6 +114,8 @@ private:
   UseValue evalInitList(const clang::InitListExpr &List);
   UseValue evalLambda(const clang::LambdaExpr &Lambda);
   UseValue load(const UseValue &Place, clang::SourceLocation Loc);
+  /// Equal for two mentions of the same index, also through calls.
+  size_t identityOf(const clang::Expr &Index) const;
   UseValue advance(UseValue Pointer, const clang::Expr *Amount,
                    Variance Varies) const;
   Variance combine(clang::BinaryOperatorKind Kind, Variance Left,

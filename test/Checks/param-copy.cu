@@ -8,6 +8,7 @@ struct Table {
   float t[200];
   int n, a, b, c;
   char name[16];
+    __device__ float &at(int i) { return t[i]; }
   __device__ float near(int i) const { return t[i]; }
   __noinline__ __device__ float far(int i) const { return t[i]; }
   __device__ const float *begin() const { return t; }
@@ -96,7 +97,11 @@ __global__ void dynamicWrite(Table p, float *o, int i) { p.t[i] = 1; *o = p.t[3]
 // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} 'writeThenIndex'
 __global__ void writeThenIndex(Table p, float *o, int i) { p.n -= 1; *o = p.t[i % p.n]; }
 
+// CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} 'accessor'
+__global__ void accessor(Table p, float *o, int i) { p.at(i) = 1; *o = p.at(3); }
+
 struct Small { float t[8]; int n; };
+__global__ void sameElement(Table p, float *o, int i) { p.at(i) += 1; *o = p.at(i); }
 __global__ void constantWrite(Table p, float *o, int i) { p.n += i; *o = p.t[3] + p.n; }
 __global__ void unrolledWrite(Table p, float *o, int m) { for (int i = 0; i < 4; ++i) p.t[i] *= m; *o = p.t[1]; }
 __global__ void indexThenWrite(Table p, float *o, int i) { o[0] = p.t[i]; p.n += i; o[1] = p.n; }
