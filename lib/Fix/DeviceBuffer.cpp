@@ -11,6 +11,7 @@
 #include "Fix/FunctionBody.h"
 #include "Fix/KernelUses.h"
 #include "Fix/UploadHeader.h"
+#include "Kernel/ParamLayout.h"
 #include "Kernel/ParamUse.h"
 #include "Source/Locations.h"
 #include "Source/ParsedUnit.h"
@@ -42,6 +43,14 @@ bool holdsTensorMap(const ASTContext &Context, QualType Type) {
                       [&](const auto &B) { return Holds(B.getType()); }) ||
          llvm::any_of(Record->fields(),
                       [&](const auto *F) { return Holds(F->getType()); });
+}
+
+bool fits(const ParsedUnit &Unit, const KernelLaunch &Launch) {
+  const FunctionDecl *Kernel = Launch.Call->getDirectCallee();
+  std::optional<ParamLayout> Layout =
+      Kernel ? layOutParams(*Kernel) : std::nullopt;
+  return Layout && Layout->Total <= Unit.GPU.paramLimit() &&
+         Layout->Total <= Unit.Options.ParamLimit.value_or(UINT_MAX);
 }
 
 class Rewriter {
@@ -330,6 +339,10 @@ BufferPart BufferPlanner::plan(const FunctionDecl &Kernel,
         Editor.add(Change);
     }
     Part.HasLaunch = !Mentions.Launches.empty();
+    Part.Fits = Part.HasLaunch &&
+                llvm::all_of(Mentions.Launches, [&](const KernelLaunch &L) {
+                  return fits(Unit, L);
+                });
     Part.Obstacle = Unseen.obstacle();
   }
   if (Editor.refused())
@@ -367,6 +380,7 @@ BufferFix joinBufferParts(ArrayRef<BufferPart> Parts, bool SawAllUnits) {
     return Result;
   normalizeEdits(Remedy.Edits);
   fillUploadHeader(Remedy);
+  Remedy.Automatic = !Any(&BufferPart::Fits);
   Remedy.Description =
       "pass " + (Names.empty() ? "the parameter" : llvm::join(Names, " and ")) +
       " in a device buffer";

@@ -42,9 +42,11 @@ struct BufferPart {
   bool HasLaunch = false;
   /// The kernel is declared in a header, so other units may launch it.
   bool InHeader = false;
+  /// The unit launches the kernel, and every launch is within the limit.
+  bool Fits = false;
 
   template <class Archive> void fields(Archive &A) {
-    A(Edits, Obstacle, Kernel, Parameter, HasBody, HasLaunch, InHeader);
+    A(Edits, Obstacle, Kernel, Parameter, HasBody, HasLaunch, InHeader, Fits);
   }
 };
 
@@ -67,7 +69,7 @@ private:
 };
 
 struct BufferFix {
-  /// Automatic; the caller clears that for advice.
+  /// Automatic unless some unit works as it is, and would only get slower.
   std::optional<Fix> Remedy;
   /// Where there is no remedy: a clause such as "the launch is in a macro".
   Note Obstacle;

@@ -37,11 +37,14 @@ class Program:
     copier: Optional[str] = None
     # Checks that may still report after the fix.
     leaves: Sequence[str] = ()
+    # The fix must suit this architecture too, though nothing is built for it.
+    older_arch: str = ""
 
 
 PROGRAMS = (
     Program("param_copy", ["param-copy"], "works", copier="copied",
-            leaves=["param-copy", "divergent-read", "large-struct"]),
+            leaves=["param-copy"]),
+    Program("guarded", ["param-copy"], "works", copier="copied", older_arch="sm_60"),
     Program("divergent_read", ["divergent-read"], "works", on_request=True),
     Program("param_size", ["param-size"], "does not build"),
     Program("pointers", ["host-pointer", "device-symbol"], "fails"),
@@ -70,7 +73,8 @@ def apply_fixes(program: Program, args: argparse.Namespace) -> None:
         for name in ("harness.h", f"{program.name}.cu"):
             shutil.copy(HERE / "Inputs" / name, folder)
     source = folder / f"{program.name}.cu"
-    command = [args.launchlint, "--fix", f"--arch={args.arch}", source]
+    archs = ",".join(filter(None, [program.older_arch, args.arch]))
+    command = [args.launchlint, "--fix", f"--arch={archs}", source]
     if program.on_request:
         command.append("--checks=" + ",".join(program.checks))
     output = call(*command).stdout
@@ -87,7 +91,8 @@ def build(program: Program, stage: str, compiler: str, args: argparse.Namespace)
     folder = args.folder / program.name / stage
     common = ["-std=c++17", "-O2", folder / f"{program.name}.cu", "-o", folder / compiler]
     if compiler == "nvcc":
-        result = call(args.cuda / "bin" / "nvcc", f"-arch={args.arch}", "-Xptxas=-v", *common)
+        result = call(args.cuda / "bin" / "nvcc", f"-arch={args.arch}", "-Xptxas=-v",
+                      "--extended-lambda", *common)
     else:
         result = call(args.clang, f"--cuda-path={args.cuda}", f"--cuda-gpu-arch={args.arch}",
                       "--cuda-include-ptx=all", "-Wno-unknown-cuda-version", "-Xcuda-ptxas", "-v",
@@ -120,8 +125,7 @@ def prepare(args: argparse.Namespace) -> None:
                                       (HERE / "Inputs" / f"{program.name}.cu").read_text())
              for program in PROGRAMS}
     (args.folder / "cases.json").write_text(json.dumps(cases))
-    if args.folder != HERE:
-        shutil.copy(__file__, args.folder)
+    shutil.copy(__file__, args.folder)
 
 
 def execute(binary: Path, case: str) -> Dict[str, str]:

@@ -112,8 +112,8 @@ class Writing(unittest.TestCase):
         gate = self.folder / "gate.h"
         os.mkfifo(gate)
         helper.write_text('#include "gate.h"\nnamespace launchlint {\n'
-                        "template <class T> struct Upload { const T *get(); };\n"
-                        "template <class T> Upload<T> upload(const T &); }\n")
+                          "template <class T> struct Upload { const T *get(); };\n"
+                          "template <class T> Upload<T> upload(const T &); }\n")
         # lit ignores SIGINT, and its children would inherit that.
         process = self.start("--no-cache", "--checks=param-size", "--arch=sm_90", "a.cu",
                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))

@@ -58,6 +58,17 @@ void unbraced() {
   expect(fetch(out), 10);
 }
 
+template <class Body> __global__ void invoke(Body body) { body(); }
+
+void lambdas() {
+  int *out = deviceInts(1);
+  Big local = {};
+  local.first = 4, local.last = 30;
+  invoke<<<1, 1>>>([=] __device__() { *out += local.first; });
+  invoke<<<1, 1>>>([=] __host__ __device__() { *out += local.last; });
+  expect(fetch(out), 34);
+}
+
 void streams() {
   int *out = deviceInts(4), next = 0;
   cudaStream_t pool[4] = {newStream(), newStream(), newStream(), newStream()};
@@ -183,6 +194,7 @@ int main(int argc, char **argv) {
                         {"megabyte", megabyte},
                         {"pinned", pinned},
                         {"unbraced", unbraced},
+                        {"lambdas", lambdas},
                         {"streams", streams},
                         {"replay", replay},
                         {"update", update},

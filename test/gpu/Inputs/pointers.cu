@@ -69,6 +69,23 @@ void inField() {
   delete[] grid.cells;
 }
 
+void swapped() {
+  int *front = (int *)malloc(sizeof(int));
+  int *back = (int *)malloc(sizeof(int));
+  *front = 10, *back = 20;
+  stall<<<1, 1>>>();
+  for (int i = 0, one = 1; i < 3; ++i) {
+    void *arguments[] = {&front, &one};
+    CHECK(cudaLaunchKernel((void *)addOne, 1, 1, arguments, 0, 0));
+    int *spare = front;
+    front = back;
+    back = spare;
+  }
+  expect(*front * 100 + *back, 2112);
+  free(front);
+  free(back);
+}
+
 __device__ int primes[4] = {2, 3, 5, 7};
 __constant__ int squares[3] = {1, 4, 9};
 __device__ int counter = 10;
@@ -111,9 +128,14 @@ void captured() {
 }
 
 int main(int argc, char **argv) {
-  const Case cases[] = {{"malloc", withMalloc},     {"calloc", withCalloc},
-                        {"new", withNew},           {"field", inField},
-                        {"symbol-array", array},    {"symbol-scalar", scalar},
-                        {"symbol-pointer", pointer}, {"symbol-captured", captured}};
+  const Case cases[] = {{"malloc", withMalloc},
+                        {"calloc", withCalloc},
+                        {"new", withNew},
+                        {"field", inField},
+                        {"swapped", swapped},
+                        {"symbol-array", array},
+                        {"symbol-scalar", scalar},
+                        {"symbol-pointer", pointer},
+                        {"symbol-captured", captured}};
   return runCase(argc, argv, cases);
 }
