@@ -54,6 +54,12 @@ static void listLinkedNames(const Summary &Facts, UnitResult &Result) {
           llvm::StringRef(F.Name).ltrim('~').split("::").first;
       (F.is(Function::HasBody) ? Provides : Needs).insert(Name.str());
     }
+  // Any unit may write a variable that another reads.
+  for (const Global &G : Facts.Globals)
+    if (G.Key && !G.Initializer && !Facts.Places[G.Place].InSystemHeader) {
+      Provides.insert(G.Name);
+      Needs.insert(G.Name);
+    }
   Result.Provides.assign(Provides.begin(), Provides.end());
   Result.Needs.assign(Needs.begin(), Needs.end());
 }

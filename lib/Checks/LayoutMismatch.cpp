@@ -6,6 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks/PointerChecks.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include <set>
@@ -22,6 +24,9 @@ struct View {
 };
 
 } // namespace
+
+constexpr const char *DeclareAlike =
+    "declare the same members whether or not __CUDA_ARCH__ is defined";
 
 std::optional<Finding> checkLayoutMismatch(const Hazard &H) {
   if (H.Kind != Hazard::Type::LongDouble)
@@ -62,6 +67,59 @@ static void noteDifference(const Program &Code, Finding &F, size_t Index,
   }
 }
 
+/// The names of the members that a kernel or its callees use.
+static llvm::StringSet<> membersUsedBy(const Program &Code,
+                                       FunctionRef Kernel) {
+  llvm::StringSet<> Names;
+  llvm::SmallSetVector<uint32_t, 16> Reached;
+  Reached.insert(Kernel.Index);
+  for (size_t Next = 0; Next != Reached.size(); ++Next) {
+    const Function &F = Code.function({Kernel.Unit, Reached[Next]});
+    Reached.insert(F.Callees.begin(), F.Callees.end());
+    for (const Node &N : F.Nodes)
+      if (N.Code == Op::Field)
+        Names.insert(Code.summary(Kernel.Unit).Strings[N.Text]);
+  }
+  return Names;
+}
+
+/// Memory that a kernel is pointed to is not copied, so only a member that the
+/// kernel uses, and that lies elsewhere for the host, does harm.
+static void comparePointees(const Program &Code, FunctionRef Host,
+                            FunctionRef Device,
+                            std::vector<Finding> &Findings) {
+  const Function &Kernel = Code.function(Host);
+  for (auto [P, Q] :
+       llvm::zip(Kernel.Parameters, Code.function(Device).Parameters)) {
+    View Ours = {Host.Unit, Code.summary(Host.Unit).Layouts[P.Pointee],
+                 "on the host"};
+    View Theirs = {Device.Unit, Code.summary(Device.Unit).Layouts[Q.Pointee],
+                   "on the device"};
+    std::optional<size_t> Index = firstDifference(Ours.Shape, Theirs.Shape);
+    if (!Index || Code.place({Host.Unit, P.Place}).InSystemHeader)
+      continue;
+    llvm::StringSet<> Used = membersUsedBy(Code, Device);
+    auto IsMisread = [&](const Member &M) {
+      return Used.contains(
+                 llvm::StringRef(M.Path).rsplit('.').second.split('[').first) &&
+             llvm::any_of(Ours.Shape.Members, [&](const Member &Twin) {
+               return Twin.Path == M.Path &&
+                      (Twin.Offset != M.Offset || Twin.Size != M.Size);
+             });
+    };
+    if (llvm::none_of(Theirs.Shape.Members, IsMisread))
+      continue;
+    Finding F = findingAt(
+        Code, {Host.Unit, P.Place}, Kernel.Name + "/" + P.Name,
+        llvm::formatv("what parameter '{0}' of kernel '{1}' points to is laid "
+                      "out differently on the host and on the device",
+                      P.Name, Kernel.Name));
+    noteDifference(Code, F, *Index, Ours, Theirs);
+    addNote(F, F.Where, DeclareAlike);
+    Findings.push_back(std::move(F));
+  }
+}
+
 static void compareParameters(const Program &Code, FunctionRef Host,
                               FunctionRef Device,
                               std::vector<Finding> &Findings) {
@@ -79,6 +137,10 @@ static void compareParameters(const Program &Code, FunctionRef Host,
                           ? Ours.Shape.Place
                           : P.Place};
     if (!Index || Code.place(Where).InSystemHeader)
+      continue;
+    // A long double is reported where it is launched, as the plugin does.
+    if (*Index < Ours.Shape.Members.size() &&
+        Ours.Shape.Members[*Index].Kind == TypeKind::LongDouble)
       continue;
     // A library knows what it does when it gives the same bytes two names.
     auto InLibrary = [&](const View &Side) {
@@ -106,8 +168,7 @@ static void compareParameters(const Program &Code, FunctionRef Host,
         F, F.Where,
         IsClosure
             ? "list the captures, so that they do not depend on __CUDA_ARCH__"
-            : "declare the same members whether or not __CUDA_ARCH__ is "
-              "defined");
+            : DeclareAlike);
     Findings.push_back(std::move(F));
   }
 }
@@ -169,15 +230,22 @@ static void reportClass(const Program &Code, uint32_t Unit, size_t Index,
                         const View &Caller, const View &Callee,
                         const Function &Link, std::vector<Finding> &Findings) {
   const Summary &Facts = Code.summary(Unit);
-  for (const Function &Kernel : Facts.Functions)
+  for (uint32_t I = 1; I < Facts.Functions.size(); ++I) {
+    if (!Facts.Functions[I].is(Function::IsKernel))
+      continue;
+    FunctionRef Defined = Code.definition({Unit, I});
+    const Function &Kernel = Code.function(Defined);
     for (const Parameter &P : Kernel.Parameters) {
-      if (!Kernel.is(Function::HasBody) ||
-          !llvm::is_contained(Facts.Layouts[P.Shape].Classes,
-                              Caller.Shape.Classes.front()) ||
-          Code.place({Unit, P.Place}).InSystemHeader)
+      auto Holds = [&](uint32_t Shape) {
+        return llvm::is_contained(
+            Code.summary(Defined.Unit).Layouts[Shape].Classes,
+            Caller.Shape.Classes.front());
+      };
+      if (!(Holds(P.Shape) || Holds(P.Pointee)) ||
+          Code.place({Defined.Unit, P.Place}).InSystemHeader)
         continue;
       Finding F =
-          findingAt(Code, {Unit, P.Place}, Kernel.Name + "/" + P.Name,
+          findingAt(Code, {Defined.Unit, P.Place}, Kernel.Name + "/" + P.Name,
                     llvm::formatv("parameter '{0}' of kernel '{1}' holds class "
                                   "'{2}', which two files lay out differently",
                                   P.Name, Kernel.Name, Caller.Shape.Type.Name));
@@ -187,6 +255,7 @@ static void reportClass(const Program &Code, uint32_t Unit, size_t Index,
                   "'; compile both with the same definition and macros");
       Findings.push_back(std::move(F));
     }
+  }
 }
 
 static void compareFiles(const Program &Code, uint32_t Unit,
@@ -228,8 +297,10 @@ void compareLayouts(const Program &Code, std::vector<Finding> &Findings) {
     for (uint32_t I = 1; I < Unit.Facts->Functions.size(); ++I)
       if (FunctionRef Device = Unit.Facts->Functions[I].is(Function::IsKernel)
                                    ? Code.inDevicePass({Host, I})
-                                   : FunctionRef())
+                                   : FunctionRef()) {
         compareParameters(Code, {Host, I}, Device, Findings);
+        comparePointees(Code, {Host, I}, Device, Findings);
+      }
     compareSites(Code, Host, *Unit.DevicePass, Findings);
   }
 }

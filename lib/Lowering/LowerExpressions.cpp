@@ -47,12 +47,8 @@ Id FunctionLowering::value(const Expr *E) {
 }
 
 std::optional<Id> FunctionLowering::folded(const Expr &E) {
-  Expr::EvalResult Result;
-  if (!E.getType()->isIntegralOrEnumerationType() ||
-      !E.EvaluateAsInt(Result, Context) ||
-      Result.Val.getInt().getBitWidth() > 64)
-    return std::nullopt;
-  return constant(Result.Val.getInt().getExtValue());
+  std::optional<int64_t> Number = constantOf(E, Context);
+  return Number ? std::optional(constant(*Number)) : std::nullopt;
 }
 
 Id FunctionLowering::expression(const Expr &E) {

@@ -202,13 +202,10 @@ void FunctionLowering::recordSite(const CUDAKernelCallExpr &E) {
                                           Context.getLangOpts());
       Definition = SM.getSpellingLoc(Part->getExprLoc());
     }
-    Expr::EvalResult Value;
-    if (!Name.empty() && Part->getType()->isIntegralOrEnumerationType() &&
-        anyIdentifier(Body, [&](StringRef Word) { return Word == Name; }) &&
-        Part->EvaluateAsInt(Value, Context) &&
-        Value.Val.getInt().getBitWidth() <= 64)
-      Site.Constants.push_back({Name.str(), Value.Val.getInt().getExtValue(),
-                                Owner.place(Definition)});
+    if (!Name.empty() &&
+        anyIdentifier(Body, [&](StringRef Word) { return Word == Name; }))
+      if (std::optional<int64_t> Value = constantOf(*Part, Context))
+        Site.Constants.push_back({Name.str(), *Value, Owner.place(Definition)});
   }
   Owner.addSite(std::move(Site));
 }

@@ -198,13 +198,9 @@ std::optional<Id> FunctionLowering::transferCall(const CallParts &Call,
     return std::nullopt;
   if (Name == "memset")
     return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
-      Expr::EvalResult Byte, Bytes;
-      bool Zeroes = Call.Arguments[1]->EvaluateAsInt(Byte, Context) &&
-                    Byte.Val.getInt() == 0 &&
-                    Call.Arguments[2]->EvaluateAsInt(Bytes, Context);
-      Id Fill = Zeroes
-                    ? node(Op::Zero, {Arguments[0]}, 0,
-                           Bytes.Val.getInt().getExtValue())
+      std::optional<int64_t> Bytes = constantOf(*Call.Arguments[2], Context);
+      Id Fill = Bytes && constantOf(*Call.Arguments[1], Context) == 0
+                    ? node(Op::Zero, {Arguments[0]}, 0, *Bytes)
                     : flagged(node(Op::Access, {Arguments[0]}), Node::Writes);
       return sequence({at(Fill, Call.Loc), Arguments[0]});
     });

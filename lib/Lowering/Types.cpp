@@ -61,6 +61,16 @@ StringRef nameOf(const FieldDecl &Field) {
              : identifierOf(Field);
 }
 
+std::optional<int64_t> constantOf(const Expr &E, const ASTContext &Context) {
+  Expr::EvalResult Result;
+  if (E.isInstantiationDependent() ||
+      !E.getType()->isIntegralOrEnumerationType() ||
+      !E.EvaluateAsInt(Result, Context) ||
+      Result.Val.getInt().getBitWidth() > 64)
+    return std::nullopt;
+  return Result.Val.getInt().extend(65).trunc(64).getSExtValue();
+}
+
 static TypeKind kindOf(QualType Type) {
   if (Type->isPointerType() || Type->isReferenceType() || Type->isNullPtrType())
     return TypeKind::Pointer;

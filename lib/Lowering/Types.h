@@ -13,6 +13,7 @@
 
 namespace clang {
 class ASTContext;
+class Expr;
 class FieldDecl;
 } // namespace clang
 
@@ -31,6 +32,10 @@ int64_t dataBytesOf(clang::QualType Type, const clang::ASTContext &Context);
 std::optional<int64_t> offsetOf(const clang::FieldDecl &Field);
 /// A field's name, or the name of the variable that a closure's field captures.
 llvm::StringRef nameOf(const clang::FieldDecl &Field);
+
+/// The bits of an integer constant that is at most 64 bits wide.
+std::optional<int64_t> constantOf(const clang::Expr &E,
+                                  const clang::ASTContext &Context);
 
 TypeSummary summarizeType(clang::QualType Type,
                           const clang::ASTContext &Context);

@@ -393,6 +393,11 @@ Parameter UnitLowering::parameter(StringRef Name, QualType Type,
   P.Name = Name.str();
   P.Place = place(Loc);
   P.Shape = layout(Type);
+  if (const CXXRecordDecl *Class =
+          isLinking() ? usableDefinition(Type->getPointeeCXXRecordDecl())
+                      : nullptr;
+      Class && !isInSystemHeader(*Class))
+    P.Pointee = layout(Type->getPointeeType());
   forEachSubobjectClass(Type, [&](const CXXRecordDecl &Class) {
     P.HasHostOnlyFunctor |=
         !isInSystemHeader(Class) && isHostOnlyFunctor(Class);

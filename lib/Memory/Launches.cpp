@@ -243,7 +243,9 @@ bool Interpreter::runKernel() {
     // Offsets from one pass would mean nothing in the other.
     const std::vector<Parameter> &Theirs = Code.function(Device).Parameters;
     auto Agree = [&](const Parameter &D, const Parameter &H) {
-      return !firstDifference(layoutOf(Kernel, H), layoutOf(Device, D));
+      return !firstDifference(layoutOf(Kernel, H), layoutOf(Device, D)) &&
+             !firstDifference(Code.summary(Kernel.Unit).Layouts[H.Pointee],
+                              Code.summary(Device.Unit).Layouts[D.Pointee]);
     };
     if (!std::equal(Theirs.begin(), Theirs.end(),
                     Launch->Body->Parameters.begin(),

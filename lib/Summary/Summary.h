@@ -86,6 +86,8 @@ struct Parameter {
   uint32_t Place = 0;
   /// An index into Layouts.
   uint32_t Shape = 0;
+  /// Likewise for the user's class that it points or refers to; else zero.
+  uint32_t Pointee = 0;
   /// A subobject that has virtual functions or bases, and its first such
   /// member.
   std::string DynamicClass;
@@ -94,7 +96,7 @@ struct Parameter {
   bool HasHostOnlyFunctor = false;
 
   template <class Archive> void fields(Archive &A) {
-    A(Name, Place, Shape, DynamicClass, DynamicPlace, HasVirtualBase,
+    A(Name, Place, Shape, Pointee, DynamicClass, DynamicPlace, HasVirtualBase,
       HasHostOnlyFunctor);
   }
 };

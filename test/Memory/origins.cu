@@ -161,6 +161,8 @@ __global__ void byHandle(uintptr_t handle) { *(float *)handle = 0; }
 
 void arithmetic(int n) {
   char *raw = onHost<char>();
+  constexpr uintptr_t PageMask = 0xfffffffffffff000;
+  fill<<<1, 32>>>((float *)((uintptr_t)raw & PageMask)); // expected-warning {{host memory}}
   fill<<<1, 32>>>((float *)(((uintptr_t)raw + 63) & ~(uintptr_t)63)); // expected-warning {{host memory}}
   fill<<<1, 32>>>(reinterpret_cast<float *>(raw) + n); // expected-warning {{host memory}}
   byHandle<<<1, 1>>>((uintptr_t)raw + 8); // expected-warning {{host memory through 'handle'}}
