@@ -369,7 +369,7 @@ UseValue UseWalker::enter(CallSite &Site, const FunctionDecl &Definition) {
             quoted(Definition) + ", which is __noinline__");
   });
   // What only the device sees may use the address in any way its type allows.
-  if (HasAlias && Regions.differsWithin(Definition.getBody()->getSourceRange()))
+  if (HasAlias && differsByPass(Definition))
     passOutOfSight(Site, Twine());
 
   for (Argument &Passed : Site.Arguments)

@@ -47,11 +47,18 @@ bool UseWalker::spendStep() {
   return false;
 }
 
+bool UseWalker::differsByPass(const FunctionDecl &Function) {
+  auto [Known, IsNew] = DiffersByPass.try_emplace(&Function);
+  if (IsNew)
+    Known->second = Regions.differsWithin(Function.getBody()->getSourceRange());
+  return Known->second;
+}
+
 void UseWalker::walkBody(const FunctionDecl &Function) {
   const Stmt *Body = Function.getBody();
   Top->Returning = &Function;
-  Top->DependsOnPass = !Context.getLangOpts().CUDAIsDevice &&
-                       Regions.differsWithin(Body->getSourceRange());
+  Top->DependsOnPass =
+      !Context.getLangOpts().CUDAIsDevice && differsByPass(Function);
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
     for (const CXXCtorInitializer *Init : Constructor->inits())
       if (const Expr *Value = Init->getInit())

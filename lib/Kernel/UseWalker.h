@@ -15,6 +15,7 @@
 #include "Kernel/UseValue.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include <map>
@@ -97,6 +98,7 @@ private:
              clang::SourceLocation Loc);
   void update(const clang::VarDecl &Variable, UseValue Value);
   bool spendStep();
+  bool differsByPass(const clang::FunctionDecl &Function);
 
   // UseExpressions.cpp
   UseValue eval(const clang::Expr *E);
@@ -107,10 +109,6 @@ private:
   UseValue evalMember(UseValue Object, const clang::FieldDecl &Field,
                       clang::SourceLocation Loc);
   UseValue evalCast(const clang::CastExpr &Cast);
-  UseValue evalUnary(const clang::UnaryOperator &Op);
-  UseValue evalBinary(const clang::BinaryOperator &Op);
-  UseValue evalAssignment(const clang::BinaryOperator &Op);
-  UseValue evalConditional(const clang::ConditionalOperator &Op);
   UseValue evalInitList(const clang::InitListExpr &List);
   UseValue evalLambda(const clang::LambdaExpr &Lambda);
   UseValue load(const UseValue &Place, clang::SourceLocation Loc);
@@ -118,10 +116,16 @@ private:
   size_t identityOf(const clang::Expr &Index) const;
   UseValue advance(UseValue Pointer, const clang::Expr *Amount,
                    Variance Varies) const;
-  Variance combine(clang::BinaryOperatorKind Kind, Variance Left,
-                   const clang::Expr &RightExpr, Variance Right) const;
   static UseValue dereference(const UseValue &Pointer);
   static UseValue addressOf(const UseValue &Place, clang::QualType Type);
+
+  // UseOperators.cpp
+  UseValue evalUnary(const clang::UnaryOperator &Op);
+  UseValue evalBinary(const clang::BinaryOperator &Op);
+  UseValue evalAssignment(const clang::BinaryOperator &Op);
+  UseValue evalConditional(const clang::ConditionalOperator &Op);
+  Variance combine(clang::BinaryOperatorKind Kind, Variance Left,
+                   const clang::Expr &RightExpr, Variance Right) const;
 
   // UseCalls.cpp
   UseValue evalCall(const clang::CallExpr &Call);
@@ -144,6 +148,7 @@ private:
   /// The value being computed goes straight to shared memory.
   bool Staging = false;
   llvm::SmallPtrSet<const clang::FunctionDecl *, 4> ActiveLambdas;
+  llvm::DenseMap<const clang::FunctionDecl *, bool> DiffersByPass;
   /// What each walked call returned, by a hash of the callee and its arguments.
   std::map<size_t, UseValue> Results;
 };
