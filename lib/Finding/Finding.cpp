@@ -8,7 +8,6 @@
 #include "Finding/Finding.h"
 #include "Support/Archive.h"
 #include "llvm/ADT/STLExtras.h"
-#include <algorithm>
 
 namespace launchlint {
 
@@ -27,11 +26,18 @@ void sortAndDeduplicate(std::vector<Finding> &Findings) {
       return A.Message < B.Message;
     return toBytes(A) < toBytes(B);
   });
-  Findings.erase(std::unique(Findings.begin(), Findings.end(),
-                             [](const Finding &A, const Finding &B) {
-                               return identity(A) == identity(B);
-                             }),
-                 Findings.end());
+  std::vector<Finding> Kept;
+  for (Finding &F : Findings) {
+    if (Kept.empty() || identity(Kept.back()) != identity(F))
+      Kept.push_back(std::move(F));
+    else
+      llvm::append_range(Kept.back().Instances, F.Instances);
+  }
+  for (Finding &F : Kept) {
+    llvm::sort(F.Instances);
+    F.Instances.erase(llvm::unique(F.Instances), F.Instances.end());
+  }
+  Findings = std::move(Kept);
 }
 
 } // namespace launchlint

@@ -65,13 +65,17 @@ struct Finding {
   std::string Subject;
   std::vector<Note> Notes;
   std::optional<Fix> Remedy;
+  /// For a finding that stands for several instantiations of a template, the
+  /// type at fault in each. To a baseline, each is a finding of its own.
+  std::vector<std::string> Instances;
 
   template <class Archive> void fields(Archive &A) {
-    A(Id, Level, Where, MacroLocations, Message, Subject, Notes, Remedy);
+    A(Id, Level, Where, MacroLocations, Message, Subject, Notes, Remedy,
+      Instances);
   }
 };
 
-/// Sorts by location and keeps one of each finding.
+/// Sorts by location and keeps one of each finding, with the instances of all.
 void sortAndDeduplicate(std::vector<Finding> &Findings);
 
 } // namespace launchlint

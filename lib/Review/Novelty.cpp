@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Review/Novelty.h"
+#include "Config/Text.h"
 #include "Finding/Policy.h"
 #include "Report/Paths.h"
 
@@ -17,9 +18,14 @@ std::vector<Identity> identifyAll(ArrayRef<Finding> Findings,
                                   SourceFiles &Files, StringRef Root) {
   Identifier Names(Files);
   std::vector<Identity> Result;
-  for (const Finding &F : Findings)
-    Result.push_back(Names.identify(checkInfo(F.Id).Name, F.Subject, F.Where,
-                                    relativeTo(Root, F.Where.File)));
+  for (const Finding &F : Findings) {
+    Identity Whole = Names.identify(checkInfo(F.Id).Name, F.Subject, F.Where,
+                                    relativeTo(Root, F.Where.File));
+    if (F.Instances.empty())
+      Result.push_back(Whole);
+    for (const std::string &Instance : F.Instances)
+      Result.emplace_back(Whole).Subject += " as " + toUtf8(Instance);
+  }
   return Result;
 }
 
@@ -45,6 +51,33 @@ std::vector<Identity> identifyAtBase(std::vector<Finding> Findings,
   return identifyAll(Findings, Files, Root);
 }
 
+namespace {
+enum class Age : uint8_t { AtBase, InBaseline, New };
+} // namespace
+
+/// Ages is in the order of identifyAll.
+static void dropOld(std::vector<Finding> &Findings, ArrayRef<Age> Ages,
+                    Report &Outcome) {
+  std::vector<Finding> New;
+  for (Finding &F : Findings) {
+    ArrayRef<Age> Own =
+        Ages.take_front(std::max<size_t>(F.Instances.size(), 1));
+    Ages = Ages.drop_front(Own.size());
+    if (!is_contained(Own, Age::New)) {
+      ++(is_contained(Own, Age::InBaseline) ? Outcome.InBaseline
+                                            : Outcome.Preexisting);
+      continue;
+    }
+    if (!all_equal(Own))
+      for (const auto &[Instance, Its] : zip(F.Instances, Own))
+        if (Its == Age::New)
+          F.Notes.push_back(
+              {F.Where, "the instantiation for '" + Instance + "' is new"});
+    New.push_back(std::move(F));
+  }
+  Findings = std::move(New);
+}
+
 std::vector<Identity> keepNew(std::vector<Finding> &Findings,
                               const KnownFindings &Known, SourceFiles &Files,
                               Report &Outcome) {
@@ -56,7 +89,7 @@ std::vector<Identity> keepNew(std::vector<Finding> &Findings,
 
   std::vector<Identity> Unused = Known.Baseline;
   std::vector<Identity> Live;
-  std::vector<Finding> New;
+  std::vector<Age> Ages(Now.size(), Age::New);
   for (bool WasAtBase : {true, false}) {
     std::vector<size_t> Positions;
     std::vector<Identity> Group;
@@ -70,19 +103,15 @@ std::vector<Identity> keepNew(std::vector<Finding> &Findings,
          zip(Positions, matchIdentities(Unused, Group, Known.IsInSight))) {
       if (Entry)
         Used[*Entry] = true;
-      if (WasAtBase)
-        ++Outcome.Preexisting;
-      else if (Entry)
-        ++Outcome.InBaseline;
-      else
-        New.push_back(std::move(Findings[I]));
+      if (WasAtBase || Entry)
+        Ages[I] = WasAtBase ? Age::AtBase : Age::InBaseline;
     }
     for (auto &&[IsUsed, Entry] : zip(Used, std::exchange(Unused, {})))
       (IsUsed ? Live : Unused).push_back(std::move(Entry));
   }
   for (Identity &Entry : Unused)
     (Known.IsInSight(Entry) ? Outcome.Stale : Live).push_back(std::move(Entry));
-  Findings = std::move(New);
+  dropOld(Findings, Ages, Outcome);
   return Live;
 }
 

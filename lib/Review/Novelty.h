@@ -17,6 +17,7 @@
 
 namespace launchlint {
 
+/// One for each finding, or for each of its instances.
 std::vector<Identity> identifyAll(llvm::ArrayRef<Finding> Findings,
                                   SourceFiles &Files, llvm::StringRef Root);
 

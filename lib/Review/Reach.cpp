@@ -176,9 +176,8 @@ BitVector Reach::mayName(const WordIndex &Index, StringRef Name) {
   constexpr unsigned MostPieces = 5;
   indexWords();
   Name.consume_front("~");
-  Name = Name.take_while([](char C) { return !isPunct(C) || C == '_'; })
-             .split(' ')
-             .first;
+  Name = Name.take_while(
+      [](char C) { return isAlnum(C) || C == '_' || !isASCII(C); });
   BitVector Result = lookUp(Index, Name);
   if (Pasting.any()) {
     BitVector Pasted = mayPaste(Name, MostPieces);
