@@ -3,14 +3,12 @@
 
 struct Table {
   int entry[256];
+  __noinline__ __device__ int at(unsigned i) const { return entry[i % 256]; }
 };
 
-__noinline__ __device__ int at(const Table &table, unsigned i) {
-  return table.entry[i % 256];
-}
-
 __global__ void copied(Table table, int *out) {
-  out[blockIdx.x * blockDim.x + threadIdx.x] = at(table, blockIdx.x);
+  out[blockIdx.x * blockDim.x + threadIdx.x] =
+      table.at(blockIdx.x) + table.at(0);
 }
 
 void run() {
