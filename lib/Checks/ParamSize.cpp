@@ -85,7 +85,7 @@ static void suggestReordering(ParamCheck &Kernel, uint64_t Limit) {
       Padded.Size = sizeOf(Padded.Type, Kernel.Unit.Context);
       Count = Padded.Size ? Large.front().Size / Padded.Size : 0;
     }
-    for (auto [Class, Times] :
+    for (const auto &[Class, Times] :
          {std::pair(Param, uint64_t{1}), {Padded, Count}}) {
       std::vector<Slot> Members = membersOf(Class.Type, Kernel.Unit.Context);
       if (Members.size() < 2 || !Class.Type->isStructureOrClassType() ||

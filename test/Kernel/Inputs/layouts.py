@@ -127,8 +127,8 @@ def main():
     ):
         subprocess.run([*compiler, "-w", source, "-o", cubin], check=True)
         theirs = compiled_layouts(cubin)
-        wrong = {name: (ours[name], theirs.get(name)) for name in ours if ours[name] != theirs.get(name)}
-        assert not wrong, (compiler[0], len(wrong), list(wrong.items())[:3])
+        wrong = [(k, ours[k], theirs.get(k)) for k in ours if ours[k] != theirs.get(k)]
+        assert not wrong, (compiler[0], len(wrong), wrong[:3])
 
 
 main()
