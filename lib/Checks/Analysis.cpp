@@ -56,7 +56,7 @@ static void listLinkedNames(const Summary &Facts, UnitResult &Result) {
     }
   // Any unit may write a variable that another reads.
   for (const Global &G : Facts.Globals)
-    if (G.Key && !G.Initializer && !Facts.Places[G.Place].InSystemHeader) {
+    if (G.Key && !G.IsConstant && !Facts.Places[G.Place].InSystemHeader) {
       Provides.insert(G.Name);
       Needs.insert(G.Name);
     }

@@ -144,8 +144,7 @@ static System systemOf(QualType Iterator, unsigned Depth) {
   return systemOfArguments(Class->getTemplateArgs().asArray(), Depth);
 }
 
-/// The element type of a pointer, or of a class that merely wraps one.
-static QualType contiguousElement(QualType Type) {
+QualType contiguousElement(QualType Type) {
   while (!Type->isPointerType()) {
     const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
         Type->getAsCXXRecordDecl());
@@ -162,12 +161,12 @@ static QualType contiguousElement(QualType Type) {
   return Type->getPointeeType().getCanonicalType().getUnqualifiedType();
 }
 
-/// Thrust leaves a plain copy to cudaMemcpyAsync, and launches nothing.
-static bool isMemcpy(const CallExpr &Call, const FunctionDecl &F) {
+bool isPlainCopy(const CallExpr &Call) {
+  const FunctionDecl &F = *Call.getDirectCallee();
   if (!llvm::is_contained(
           {"copy", "copy_n", "uninitialized_copy", "uninitialized_copy_n"},
-          F.getName()) ||
-      Call.getNumArgs() < 3)
+          identifierOf(F)) ||
+      Call.getNumArgs() < 3 || libraryOf(F) == Library::None)
     return false;
   QualType From =
       contiguousElement(Call.getArg(Call.getNumArgs() - 3)->getType());
@@ -179,7 +178,7 @@ static bool isMemcpy(const CallExpr &Call, const FunctionDecl &F) {
 std::optional<Launch> findAlgorithmLaunch(const CallExpr &Call) {
   const FunctionDecl &F = *Call.getDirectCallee();
   bool IsCub = isCubAlgorithm(F);
-  if ((!IsCub && (!isThrustAlgorithm(F) || isMemcpy(Call, F))) ||
+  if ((!IsCub && (!isThrustAlgorithm(F) || isPlainCopy(Call))) ||
       Call.getNumArgs() != F.getNumParams())
     return std::nullopt;
 

@@ -25,6 +25,14 @@ bool isAlgorithm(const clang::FunctionDecl &F);
 
 std::optional<Launch> findAlgorithmLaunch(const clang::CallExpr &Call);
 
+/// The element type of a pointer, or of a class that merely wraps one; else
+/// null.
+clang::QualType contiguousElement(clang::QualType Type);
+
+/// Whether the call is a copy, by Thrust or the standard library, between
+/// contiguous ranges of one type. Thrust leaves those to cudaMemcpyAsync.
+bool isPlainCopy(const clang::CallExpr &Call);
+
 /// A call to a declared wrapper hands all pointers and functors to the device.
 Launch describeWrapperCall(const clang::CallExpr &Call);
 

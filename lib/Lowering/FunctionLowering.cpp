@@ -109,8 +109,14 @@ void FunctionLowering::lowerFunction(const FunctionDecl &D) {
 }
 
 void FunctionLowering::lowerInitializer(const VarDecl &D) {
-  Target.Body = initialize(node(Op::Global, {}, Owner.global(D)), D.getType(),
-                           D.getInit());
+  Id Address = node(Op::Global, {}, Owner.global(D));
+  Id Zero =
+      D.getType()->isPointerType()
+          ? store(Address,
+                  flagged(at(constant(0), D.getLocation()), Node::IsPointer),
+                  D.getType(), D.getLocation())
+          : 0;
+  Target.Body = sequence({Zero, initialize(Address, D.getType(), D.getInit())});
   Target.Callees.clear();
 }
 

@@ -27,7 +27,7 @@ public:
   FunctionLowering(UnitLowering &Owner, Function &Target);
 
   void lowerFunction(const clang::FunctionDecl &D);
-  /// Lowers the initializer of a constant global.
+  /// Lowers the initializer of a global.
   void lowerInitializer(const clang::VarDecl &D);
 
 private:
@@ -176,6 +176,8 @@ private:
   Id buffer(Id Address, const Container &Kind, clang::SourceLocation Loc);
   Id length(Id Address, const Container &Kind, clang::SourceLocation Loc);
   Id setLength(Id Address, const Container &Kind, Id Length);
+  Id unwrap(Id Iterator, const clang::Expr &E);
+  Id plainCopy(const CallParts &Call);
   Id yieldPointer(const CallParts &Call, Id Pointer);
 
   // LowerLaunches.cpp.

@@ -29,6 +29,9 @@ static const CXXConstructExpr *copyOfNamedObject(const Expr &E) {
 }
 
 Id FunctionLowering::argument(const Expr &E) {
+  if (E.isLValue() && !E.getType().isConstQualified() &&
+      E.getType()->isPointerType() && Target.is(Function::HostOnly))
+    Owner.noteHostWrite(E);
   const CXXConstructExpr *Copy =
       E.isPRValue() && !E.containsErrors() && !ConditionalDepth
           ? copyOfNamedObject(E)
@@ -185,6 +188,9 @@ std::optional<Id> FunctionLowering::modelledCall(const CallExpr &E,
     return Modelled;
   if (std::optional<Id> Modelled = runtimeCall(Call))
     return Modelled;
+  if (isPlainCopy(E) &&
+      holdsPointers(contiguousElement(Call.Arguments.back()->getType())))
+    return plainCopy(Call);
   if (std::optional<Id> Modelled = containerCall(Call))
     return Modelled;
   if (Callee.isConstexpr() && Call.Arguments.empty() && !Call.Object &&

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Launch/Algorithms.h"
 #include "Launch/Library.h"
 #include "Lowering/FunctionLowering.h"
 #include "Lowering/Types.h"
@@ -142,6 +143,31 @@ Id FunctionLowering::yieldPointer(const CallParts &Call, Id Pointer) {
   });
 }
 
+/// The pointer in a contiguous iterator, given the iterator's value or address.
+Id FunctionLowering::unwrap(Id Iterator, const Expr &E) {
+  return E.isPRValue() && E.getType()->isPointerType()
+             ? Iterator
+             : load(Iterator, Context.VoidPtrTy, E.getExprLoc());
+}
+
+Id FunctionLowering::plainCopy(const CallParts &Call) {
+  return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+    size_t First = Arguments.size() - 3;
+    Id From = unwrap(Arguments[First], *Call.Arguments[First]);
+    Id Bytes =
+        Call.Arguments[First + 1]->getType()->isIntegerType()
+            ? unknown()
+            : binary(Operator::Sub,
+                     unwrap(Arguments[First + 1], *Call.Arguments[First + 1]),
+                     From);
+    return sequence({at(node(Op::Transfer,
+                             {unwrap(Arguments.back(), *Call.Arguments.back()),
+                              From, Bytes}),
+                        Call.Loc, plainQualifiedName(*Call.Callee)),
+                     unknownResult(Call)});
+  });
+}
+
 std::optional<Id>
 FunctionLowering::containerConstruction(Id Address, const CXXConstructExpr &E) {
   const CXXConstructorDecl &Constructor = *E.getConstructor();
@@ -181,8 +207,11 @@ FunctionLowering::containerConstruction(Id Address, const CXXConstructExpr &E) {
                        setLength(From, *Kind, unknown())});
     });
 
-  bool CopiesBits = Kind->Element.isTriviallyCopyableType(Context) &&
-                    !Kind->Element->isArithmeticType();
+  bool CopiesBits = holdsPointers(Kind->Element);
+  auto IsElement = [&](QualType Type) {
+    return !Type.isNull() &&
+           Context.hasSameUnqualifiedType(Type, Kind->Element);
+  };
   const auto *List =
       Sources.empty()
           ? nullptr
@@ -203,6 +232,19 @@ FunctionLowering::containerConstruction(Id Address, const CXXConstructExpr &E) {
             node(Op::Transfer,
                  {Elements, buffer(Arguments[0], *Source, Loc), unknown()}),
             Loc, Kind->Name);
+      if (CopiesBits && Sources.size() > 1 &&
+          IsElement(contiguousElement(Sources[0]->getType())))
+        return at(
+            node(Op::Transfer,
+                 {Elements, unwrap(Arguments[0], *Sources[0]), unknown()}),
+            Loc, Kind->Name);
+      if (CopiesBits && Sources.size() > 1 && Sources[1]->isGLValue() &&
+          IsElement(Sources[1]->getType()))
+        return node(
+            Op::Copy,
+            {node(Op::Index, {Elements, unknown()}, size(Kind->Element)),
+             Arguments[1]},
+            0, size(Kind->Element));
       return 0;
     });
   });
@@ -254,6 +296,23 @@ std::optional<Id> FunctionLowering::arrayMethod(const CallParts &Call,
         Call, node(Op::Index, {Elements(), value(Call.Arguments[0])}, Step));
   if (llvm::is_contained({"size", "length", "empty", "capacity"}, Name))
     return unknown({value(Call.Object)}, Traits::Free);
+  if (Call.Callee->getOverloadedOperator() == OO_Equal &&
+      Call.Arguments[0]->isLValue() && holdsPointers(Kind.Element)) {
+    const CXXRecordDecl *Class =
+        Call.Arguments[0]->getType()->getAsCXXRecordDecl();
+    if (std::optional<Container> Source =
+            Class ? containerOf(*Class) : std::nullopt;
+        Source && Source->Kind == Container::Shape::Array &&
+        Context.hasSameType(Source->Element, Kind.Element))
+      return let(value(Call.Object), [&](Id Self) {
+        return sequence({at(node(Op::Transfer, {buffer(Self, Kind, Call.Loc),
+                                                buffer(value(Call.Arguments[0]),
+                                                       *Source, Call.Loc),
+                                                unknown()}),
+                            Call.Loc, Kind.Name),
+                         setLength(Self, Kind, unknown()), Self});
+      });
+  }
   if (Name == "reserve" || Name == "shrink_to_fit" ||
       (Name == "resize" && Call.Arguments.size() == 1))
     return let(value(Call.Object), [&](Id Self) {

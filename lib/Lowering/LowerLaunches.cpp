@@ -169,44 +169,84 @@ static StringRef sourceText(SourceRange Range, const ASTContext &Context) {
                               Context.getLangOpts());
 }
 
+/// Visits the named constants that Roots are computed from: variables,
+/// enumerators, macros and constexpr calls. With EntersCalls, also those that
+/// the user's functions use.
+static void
+forEachConstant(SmallVector<const Stmt *> Pending, bool EntersCalls,
+                const UnitLowering &Owner,
+                llvm::function_ref<void(const Expr &, StringRef Name,
+                                        SourceRange Definition)>
+                    Visit) {
+  const ASTContext &Context = Owner.unit().Context;
+  const SourceManager &SM = Context.getSourceManager();
+  llvm::SmallPtrSet<const Decl *, 8> Seen;
+  while (!Pending.empty()) {
+    const Stmt *Part = Pending.pop_back_val();
+    if (!Part)
+      continue;
+    llvm::append_range(Pending, Part->children());
+    if (const auto *Literal = dyn_cast<IntegerLiteral>(Part);
+        Literal && Literal->getLocation().isMacroID())
+      Visit(*Literal,
+            Lexer::getImmediateMacroName(Literal->getLocation(), SM,
+                                         Context.getLangOpts()),
+            SM.getSpellingLoc(Literal->getLocation()));
+    const auto *Use = dyn_cast<DeclRefExpr>(Part);
+    const auto *Call = dyn_cast<CallExpr>(Part);
+    const ValueDecl *Named =
+        Call ? Call->getDirectCallee()
+        : Use && !isa<FunctionDecl, ParmVarDecl>(Use->getDecl())
+            ? Use->getDecl()
+            : nullptr;
+    if (!Named || Owner.isInSystemHeader(*Named) || !Seen.insert(Named).second)
+      continue;
+    if (!Named->getDeclContext()->isFunctionOrMethod())
+      Visit(*cast<Expr>(Part), identifierOf(*Named),
+            {Named->getLocation(), Named->getEndLoc()});
+    if (const auto *Variable = dyn_cast<VarDecl>(Named))
+      Pending.push_back(Variable->getAnyInitializer());
+    else if (const auto *Callee = dyn_cast<FunctionDecl>(Named);
+             Callee && (EntersCalls || Callee->isConstexpr()))
+      Pending.push_back(Callee->getBody());
+  }
+}
+
 void FunctionLowering::recordSite(const CUDAKernelCallExpr &E) {
   const FunctionDecl *Kernel = E.getDirectCallee()->getDefinition();
-  if (!Owner.isLinking() || !Kernel || !Kernel->getBody())
+  const ArchRegions &Regions = Owner.unit().Regions;
+  if (!Owner.isLinking() || !Kernel || !Kernel->getBody() ||
+      !Regions.affectsUserCode())
     return;
   LaunchSite Site = {Owner.place(E.getBeginLoc()), Owner.function(*Kernel)};
-  const SourceManager &SM = Context.getSourceManager();
-  StringRef Body = sourceText(Kernel->getSourceRange(), Context);
   for (const ParmVarDecl *P : Kernel->parameters())
     forEachSubobjectClass(P->getType(), [&](const CXXRecordDecl &Class) {
       Site.PassesClosure |= Class.isLambda();
     });
-  llvm::SmallPtrSet<const VarDecl *, 8> Seen;
-  SmallVector<const Stmt *> Pending(E.getConfig()->arguments());
-  while (!Pending.empty()) {
-    const auto *Part = dyn_cast_or_null<Expr>(Pending.pop_back_val());
-    if (!Part)
-      continue;
-    llvm::append_range(Pending, Part->children());
-    StringRef Name;
-    SourceLocation Definition;
-    const auto *Use = dyn_cast<DeclRefExpr>(Part);
-    if (const auto *Variable =
-            Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
-        Variable && !isa<ParmVarDecl>(Variable) && Seen.insert(Variable).second)
-      Pending.push_back(Variable->getAnyInitializer());
-    if (Use && !Use->getDecl()->getDeclContext()->isFunctionOrMethod()) {
-      Name = identifierOf(*Use->getDecl());
-      Definition = Use->getDecl()->getLocation();
-    } else if (isa<IntegerLiteral>(Part) && Part->getExprLoc().isMacroID()) {
-      Name = Lexer::getImmediateMacroName(Part->getExprLoc(), SM,
-                                          Context.getLangOpts());
-      Definition = SM.getSpellingLoc(Part->getExprLoc());
-    }
-    if (!Name.empty() &&
-        anyIdentifier(Body, [&](StringRef Word) { return Word == Name; }))
-      if (std::optional<int64_t> Value = constantOf(*Part, Context))
-        Site.Constants.push_back({Name.str(), *Value, Owner.place(Definition)});
-  }
+  auto KernelUses = [&](StringRef Wanted) {
+    // The text also shows what the body's tree does not, such as arrays'
+    // bounds.
+    bool Found = anyIdentifier(sourceText(Kernel->getSourceRange(), Context),
+                               [&](StringRef Word) { return Word == Wanted; });
+    if (!Found)
+      forEachConstant({Kernel->getBody()}, /*EntersCalls=*/true, Owner,
+                      [&](const Expr &, StringRef Name, SourceRange) {
+                        Found |= Name == Wanted;
+                      });
+    return Found;
+  };
+  forEachConstant(
+      SmallVector<const Stmt *>(E.getConfig()->arguments()),
+      /*EntersCalls=*/false, Owner,
+      [&](const Expr &Use, StringRef Name, SourceRange Definition) {
+        if (Name.empty() || !(Regions.encloses(Definition.getBegin()) ||
+                              Regions.differsWithin(Definition)))
+          return;
+        if (std::optional<int64_t> Value = constantOf(Use, Context);
+            Value && KernelUses(Name))
+          Site.Constants.push_back(
+              {Name.str(), *Value, Owner.place(Definition.getBegin())});
+      });
   Owner.addSite(std::move(Site));
 }
 

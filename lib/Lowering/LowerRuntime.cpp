@@ -38,6 +38,7 @@ constexpr Allocator Allocators[] = {
     {"strdup", Space::Host, false},
     {"_mm_malloc", Space::Host, false},
     {"realloc", Space::Host, false},
+    {"mmap", Space::Host, false},
     {"posix_memalign", Space::Host, true},
     {"cudaMalloc", Space::Device, true},
     {"cudaMallocAsync", Space::Device, true},
@@ -269,15 +270,18 @@ std::optional<Id> FunctionLowering::queryCall(const CallParts &Call,
 
   if (Name != "cudaDeviceGetAttribute" && Name != "cuDeviceGetAttribute")
     return std::nullopt;
-  const auto *Attribute =
-      dyn_cast<DeclRefExpr>(Call.Arguments[1]->IgnoreParenCasts());
-  StringRef Asked = Attribute ? identifierOf(*Attribute->getDecl()) : "";
-  if (!Asked.contains("PageableMemoryAccess") &&
-      !Asked.contains("PAGEABLE_MEMORY_ACCESS"))
-    return std::nullopt;
-  return sequence({store(value(Call.Arguments[0]), node(Op::PageableAccess),
-                         Context.IntTy, Call.Loc),
-                   constant(0)});
+  return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+    // cudaDevAttrPageableMemoryAccess and ...UsesHostPageTables, and the
+    // driver's.
+    constexpr int64_t Pageable = 88, ByHostPageTables = 100;
+    Id Answer = unknown();
+    for (int64_t Attribute : {Pageable, ByHostPageTables})
+      Answer = node(Op::If,
+                    {binary(Operator::Equal, Arguments[1], constant(Attribute)),
+                     node(Op::PageableAccess), Answer});
+    return sequence(
+        {store(Arguments[0], Answer, Context.IntTy, Call.Loc), constant(0)});
+  });
 }
 
 std::optional<Id> FunctionLowering::intrinsicCall(const CallParts &Call,

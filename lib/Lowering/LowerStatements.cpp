@@ -150,7 +150,11 @@ Id FunctionLowering::declare(const VarDecl &D) {
   QualType Type = D.getType();
   if (D.isInvalidDecl() || Type->isDependentType() || Type->isUndeducedType())
     return node(Op::Abandon);
-  if (!D.hasLocalStorage())
+  // A static pointer that is only ever read keeps its first value.
+  if (!D.hasLocalStorage() &&
+      !(D.isStaticLocal() && Type->isPointerType() && D.getInit() &&
+        isa<CallExpr, CXXNewExpr>(D.getInit()->IgnoreParenCasts()) &&
+        !InMemory.contains(&D)))
     return 0;
   const Expr *Init = D.getInit();
   int64_t Slot = Target.NumSlots++;

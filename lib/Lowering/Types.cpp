@@ -201,6 +201,17 @@ void forEachSubobjectClass(
   }
 }
 
+bool holdsPointers(QualType Type) {
+  bool Found = Type->getBaseElementTypeUnsafe()->isPointerType(),
+       IsTrivial = true;
+  forEachSubobjectClass(Type, [&](const CXXRecordDecl &Class) {
+    IsTrivial &= Class.isTriviallyCopyable();
+    for (const FieldDecl *Field : Class.fields())
+      Found |= Field->getType()->getBaseElementTypeUnsafe()->isPointerType();
+  });
+  return Found && IsTrivial;
+}
+
 SourceLocation firstVirtualMember(const CXXRecordDecl &Class) {
   if (!Class.isDynamicClass())
     return {};

@@ -47,6 +47,8 @@ describeLayout(clang::QualType Type, const clang::ASTContext &Context,
 void forEachSubobjectClass(
     clang::QualType Type,
     llvm::function_ref<void(const clang::CXXRecordDecl &)> Visit);
+/// Whether a value of this type is copied bit for bit, and may hold a pointer.
+bool holdsPointers(clang::QualType Type);
 /// The class's own first virtual function or base, if it has one.
 clang::SourceLocation firstVirtualMember(const clang::CXXRecordDecl &Class);
 /// Whether the class has call operators, and none that a device can run.

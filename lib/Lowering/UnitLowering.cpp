@@ -318,9 +318,12 @@ uint32_t UnitLowering::global(const VarDecl &D) {
     G.Key = keyOf(D);
   const VarDecl *Definition = nullptr;
   constexpr int64_t MaxConstantSize = 512;
-  if (!Varies && G.Where == Space::Host && G.Size <= MaxConstantSize &&
-      D.getType().isConstant(Unit.Context) && !D.isStaticLocal() &&
-      D.getAnyInitializer(Definition)) {
+  G.IsConstant = D.getType().isConstant(Unit.Context);
+  if (!D.getAnyInitializer(Definition))
+    Definition = D.getDefinition();
+  if (G.Where == Space::Host && G.Size <= MaxConstantSize &&
+      !D.isStaticLocal() && Definition &&
+      (G.IsConstant ? Definition->hasInit() : D.getType()->isPointerType())) {
     Function Initializer;
     Initializer.Flags = Function::HasBody;
     G.Initializer = addFunction(std::move(Initializer));
@@ -337,7 +340,7 @@ void UnitLowering::noteHostWrite(const Expr &E) {
   const auto *Use = dyn_cast<DeclRefExpr>(Root);
   const auto *Variable = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
   if (Variable && Variable->hasGlobalStorage() && !Variable->isInvalidDecl() &&
-      Variable->hasAttrs() && !Variable->getType()->isReferenceType())
+      !Variable->getType()->isReferenceType())
     Result.Globals[global(*Variable)].WrittenByHost = true;
 }
 

@@ -142,8 +142,10 @@ Value Interpreter::callOutOfSight(std::optional<FunctionRef> Callee,
     if (!(IsLibrary && ReadOnly))
       Memory.forgetReachable(Argument, ReadOnly);
   }
-  if (!IsLibrary && !OnDevice)
+  if (!IsLibrary && !OnDevice) {
     Memory.forgetExposed();
+    AtProgramStart = false;
+  }
   if (Launch && !IsLibrary)
     Launch->WritesElsewhere = true;
   if (!Callee || !F.is(Function::IsPredicate) || IsLibrary)

@@ -26,6 +26,9 @@ std::string Origin::describe(llvm::StringRef Adverb) const {
            (Here.empty() ? "" : ", declared" + Here);
   case OriginKind::Literal:
     return "a string literal is used" + Here;
+  case OriginKind::CommandLine:
+    return "the program's arguments arrive" +
+           (Here.empty() ? " in main" : Here);
   case OriginKind::Allocation:
     return "allocated" + Here + " by " + Quoted;
   case OriginKind::Container:

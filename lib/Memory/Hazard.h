@@ -21,6 +21,7 @@ enum class OriginKind : uint8_t {
   Temporary,
   Global,
   Literal,
+  CommandLine,
   Allocation,
   Container,
   Null,

@@ -28,6 +28,14 @@ void Interpreter::run(FunctionRef Root) {
     Unknowns.push_back(Pool.unknown(I < 64 && (F.NumericArguments >> I & 1)
                                         ? Traits::Free
                                         : Traits::Opaque));
+  AtProgramStart = F.Name == "main" && !F.is(Function::IsMethod);
+  if (AtProgramStart && Unknowns.size() > 1) {
+    Object Info = {
+        Space::Host, OriginKind::CommandLine, "", {Root.Unit, F.Place}};
+    Value Text = Pool.pointer(Memory.create(Info, Pool.bytes(Traits::Free)));
+    Unknowns[1] = Pool.pointer(Memory.create(
+        Info, Pool.index(Text, Pool.unknown(Traits::Free), 1, 0)));
+  }
   if (!enter(Root, Unknowns, {}, Work.Limit) && Work.exhausted())
     noteOverBudget(Root);
 
@@ -50,7 +58,7 @@ Value Interpreter::evaluate(uint32_t Id) {
   Value Result = execute(N, F.operandsOf(N));
   --Nesting;
   while (!Pool.Forgotten.empty() && !Work.exhausted()) {
-++Work.Spent;
+    ++Work.Spent;
     Value Lost = Pool.Forgotten.back();
     Pool.Forgotten.pop_back();
     // It may be written, freed or registered through what has replaced it.

@@ -267,6 +267,8 @@ private:
   std::map<ObjectId, Hazard> UnreadWrites;
   std::vector<Candidate> Candidates;
 
+  /// The run began at main, and no code out of sight has run yet.
+  bool AtProgramStart = false;
   bool OnDevice = false;
   /// The current call is being given up.
   bool Aborted = false;

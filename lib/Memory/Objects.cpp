@@ -48,16 +48,24 @@ ObjectId Interpreter::globalObject(const Global &G, uint64_t Identity,
     Memory.setInitial(Id, llvm::makeIntrusiveRefCnt<Contents>(
                               Pool.number(encodeStatus(Space::Symbol)),
                               Pool.pointer(Pool.addObject(Info))));
-  } else if (!G.Initializer) {
+    return Id;
+  }
+  if (!G.IsConstant)
     Memory.expose(Id);
-  } else {
+  // A variable still has its first value early in main, unless the constructor
+  // of a static object set it.
+  if (G.Initializer && (G.IsConstant || (AtProgramStart && !DeviceView))) {
     llvm::SaveAndRestore Elsewhere(Memory.Now, State());
     constexpr uint64_t Allowance = 2000;
-    if (enter({frame().Ref.Unit, G.Initializer}, {}, Info.Place, Allowance) &&
-        Memory.Now.isLive())
+    bool Finished =
+        enter({frame().Ref.Unit, G.Initializer}, {}, Info.Place, Allowance) &&
+        Memory.Now.isLive();
+    if (Finished &&
+        (G.IsConstant || !G.WrittenByHost ||
+         Memory.spaceOf(Memory.read(Pool.pointer(Id), G.Size)) != Space::Null))
       Memory.setInitial(Id, &Memory.contents(Id));
-    Pool.object(Id).IsConstant = true;
   }
+  Pool.object(Id).IsConstant = G.IsConstant;
   return Id;
 }
 

@@ -168,13 +168,15 @@ struct Global {
   uint32_t Place = 0;
   Space Where = Space::Host;
   int64_t Size = 0;
-  /// A function without arguments that writes a constant's value, or zero.
+  /// A function without arguments that writes the first value, or zero.
   uint32_t Initializer = 0;
-  /// Host code assigns to its stand-in for this device variable.
+  bool IsConstant = false;
+  /// Host code assigns to it, or to its stand-in, or lets another function do
+  /// so.
   bool WrittenByHost = false;
 
   template <class Archive> void fields(Archive &A) {
-    A(Name, Key, Place, Where, Size, Initializer, WrittenByHost);
+    A(Name, Key, Place, Where, Size, Initializer, IsConstant, WrittenByHost);
   }
 };
 

@@ -50,6 +50,16 @@ __global__ void scratch() {
 }
 template <int N> __global__ void sized() {}
 __global__ void wide(long double x) {}
+__host__ __device__ constexpr int tile() {
+#if __CUDA_ARCH__ >= 800
+  return 64;
+#else
+  return 32;
+#endif
+}
+constexpr int Area = tile() * tile();
+__device__ int last() { return Area - 1; }
+__global__ void tiled(int *out) { out[last()] = 0; }
 
 void launches(int *out, int bias) {
   Guarded shape = {}, *device;
@@ -81,6 +91,8 @@ void launches(int *out, int bias) {
   sized<1><<<1, Block>>>();
   sized<Block><<<1, 1>>>();
   // CHECK: cu:[[@LINE-1]]:3: warning: the host launches a version of kernel 'sized' that the device does not compile
+  tiled<<<1, dim3(tile(), 4)>>>(out);
+  // CHECK: cu:[[@LINE-1]]:3: warning: kernel 'tiled' is launched with 'tile' as 32, but compiled with it as 64
   wide<<<1, 1>>>(1);
   // BOTH: cu:[[@LINE-1]]:3: warning: kernel 'wide' receives a 'long double' in 'x', which the device reads as a 'double' [launchlint-layout-mismatch]
 }

@@ -76,3 +76,20 @@ void reduce() {
   cub::DeviceReduce::Sum(storage, bytes, in, onDevice(), 32);
   cub::DeviceReduce::Sum(storage, bytes, in, &result, 32); // expected-warning {{host memory through 'd_out'}}
 }
+
+__global__ void lookUp(const Lookup *all, float *out) { *out = all[blockIdx.x](0); }
+
+void uploads(float *out) {
+  std::vector<Lookup> host(4, Lookup{onHost()}), good(4, Lookup{onDevice()});
+  thrust::device_vector<Lookup> constructed(host.begin(), host.end()), assigned, copied(4);
+  lookUp<<<4, 1>>>(constructed.data().get(), out); // expected-warning {{host memory through 'all->table'}}
+  assigned = host;
+  lookUp<<<4, 1>>>(assigned.data().get(), out); // expected-warning {{host memory through 'all->table'}}
+  assigned = good;
+  lookUp<<<4, 1>>>(assigned.data().get(), out);
+  thrust::copy(host.begin(), host.end(), copied.begin());
+  lookUp<<<4, 1>>>(copied.data().get(), out); // expected-warning {{host memory through 'all->table'}}
+  for (int i = 0; i < 4; ++i)
+    copied[i] = good[i];
+  lookUp<<<4, 1>>>(copied.data().get(), out);
+}

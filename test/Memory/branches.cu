@@ -135,6 +135,18 @@ void byAttribute() {
   useSystemMemory();
 }
 
+static int attribute(cudaDeviceAttr which) {
+  int value;
+  cudaDeviceGetAttribute(&value, which, 0);
+  return value;
+}
+void byAttributeHelper() {
+  if (attribute(cudaDevAttrPageableMemoryAccess) == 1)
+    fill<<<1, 32>>>(onHost());
+  if (attribute(cudaDevAttrManagedMemory) == 1)
+    fill<<<1, 32>>>(onHost()); // expected-warning {{host memory}}
+}
+
 static void staged(float *p) {
   cudaPointerAttributes attributes;
   CHECKED(cudaPointerGetAttributes(&attributes, p));

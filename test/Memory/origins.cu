@@ -173,3 +173,27 @@ void arithmetic(int n) {
   fill<<<1, 32>>>((float *)(inside + (device - raw)));
   fill<<<1, 32>>>((float *)((uintptr_t)inside - (uintptr_t)raw + (uintptr_t)device));
 }
+
+void cached() {
+  static float *host = onHost(), *device = onDevice(), *lazy = nullptr;
+  if (!lazy)
+    lazy = onDevice();
+  fill<<<1, 32>>>(host); // expected-warning {{host memory}}
+  fill<<<1, 32>>>(device);
+  fill<<<1, 32>>>(lazy);
+}
+
+float *initialized = new float[32], *neverSet, *setEarly, *setElsewhere;
+struct Early {
+  Early() { cudaMalloc(&setEarly, 128); }
+} early;
+void setUpElsewhere();
+
+int main(int, char **argv) {
+  text<<<1, 1>>>(argv[1], onDevice<int>()); // expected-warning {{host memory}}
+  fill<<<1, 32>>>(initialized); // expected-warning {{host memory}}
+  fill<<<1, 32>>>(neverSet); // expected-warning {{which is null}}
+  fill<<<1, 32>>>(setEarly);
+  setUpElsewhere();
+  fill<<<1, 32>>>(setElsewhere);
+}
