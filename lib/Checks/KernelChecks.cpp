@@ -12,6 +12,7 @@
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/TimeProfiler.h"
 #include <map>
+#include <set>
 
 namespace launchlint {
 
@@ -55,10 +56,14 @@ static void keepLargest(std::vector<ParamFinding> &Found,
     auto [Entry, IsNew] = Kept.try_emplace(keyOf(Next.What), Next);
     ParamFinding &Best = Entry->second;
     mergeRequests(Best.Request, Next.Request);
+    std::set<std::string> Instances(Best.What.Instances.begin(),
+                                    Best.What.Instances.end());
+    Instances.insert(Next.What.Instances.begin(), Next.What.Instances.end());
     if (Next.Bytes > Best.Bytes) {
       Best.Bytes = Next.Bytes;
       Best.What = std::move(Next.What);
     }
+    Best.What.Instances.assign(Instances.begin(), Instances.end());
   }
   for (auto &[Key, Best] : Kept) {
     if (!Best.What.Where.isValid())

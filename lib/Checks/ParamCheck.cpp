@@ -21,17 +21,22 @@ uint64_t paramLimit(const Target &GPU, const Settings &Options) {
   return std::min(GPU.paramLimit(), Options.ParamLimit.value_or(~0U));
 }
 
+/// The parameter that a finding is about, or the largest for the whole list.
+static const Slot &mainSlot(ArrayRef<Slot> Params,
+                            std::optional<unsigned> Index) {
+  if (Index)
+    return Params[*Index];
+  return *llvm::max_element(
+      Params, [](const Slot &A, const Slot &B) { return A.Size < B.Size; });
+}
+
 SourceLocation ParamCheck::placeOf(std::optional<unsigned> Index) const {
   if (Instance.UserCall.isValid())
     return Instance.UserCall;
   const SourceManager &SM = Unit.Context.getSourceManager();
   const FunctionDecl &Written = writtenDecl(*Instance.Decl);
   ArrayRef<Slot> Params = Instance.Layout.Params;
-  const Slot &Main =
-      Index ? Params[*Index]
-            : *llvm::max_element(Params, [](const Slot &A, const Slot &B) {
-                return A.Size < B.Size;
-              });
+  const Slot &Main = mainSlot(Params, Index);
   // A launcher's own lambda may wrap the user's.
   SourceLocation Lambda;
   Slot Inner = Main;
@@ -89,6 +94,10 @@ ParamFinding &ParamCheck::report(Check Id, std::optional<unsigned> Index,
   New.What.Subject = New.Request.Subject = subjectOf(Index);
   New.What.MacroLocations = macroLocations(Loc, SM);
   New.What.Message = Message.str();
+  if (Instance.Decl->isTemplateInstantiation())
+    New.What.Instances = {typeName(
+        mainSlot(Instance.Layout.Params, Index).Type.getUnqualifiedType(),
+        Unit.Context)};
   if (Family) {
     New.Request.Kernel = familyKey(*Family);
     New.Request.AtDeclaration = !Instance.Decl->isTemplateInstantiation() &&
