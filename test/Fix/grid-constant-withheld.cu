@@ -5,7 +5,7 @@
 // RUN: rm -rf %t && mkdir %t && cp %s %t/k.cu
 // RUN: not %launchlint --fix --checks='-*,param-copy' --arch=sm_90 %t/k.cu -- -std=c++17
 // RUN: grep -c '^[^/].*__grid_constant__' %t/k.cu | FileCheck %s --check-prefix=COUNT
-// RUN: %nvcc -std=c++17 -arch=sm_90 --expt-relaxed-constexpr -ptx %t/k.cu -o %t/k.ptx
+// RUN: %nvcc -std=c++17 -arch=sm_90 --expt-relaxed-constexpr --extended-lambda -ptx %t/k.cu -o %t/k.ptx
 // COUNT: {{^4$}}
 
 #include <utility>
@@ -64,11 +64,9 @@ __global__ void skippedCode(Table p, float *o, int i) {
 // CHECK: :[[@LINE+1]]:{{.*}} note: no fix is offered: {{.*}} called as a mutable lambda
 template <class F> __global__ void each(F f) { f(blockIdx.x); }
 struct Reader { Table p; float *o; __device__ void operator()(int i) const { *o = far(p, i); } };
-__global__ void child(Reader reader) {
-#ifndef __NVCC__
+void launch(Reader reader, int n) {
   each<<<1, 1>>>(reader);
-  each<<<1, 1>>>([n = 0](int) mutable { return n; });
-#endif
+  each<<<1, 1>>>([n] __device__(int) mutable { return n; });
 }
 
 __device__ float use(float x, int) { return x; }
