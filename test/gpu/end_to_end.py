@@ -28,7 +28,8 @@ SLOWER_FACTOR, SLOWER_MICROSECONDS = 1.05, 1.0
 @dataclass(frozen=True)
 class Program:
     name: str
-    checks: Sequence[str]
+    # How many findings of each check must be fixed.
+    fixes: Dict[str, int]
     # What the program does before the fix: "works", "fails" or "does not build".
     before: str
     # The user must name the check to get the fix.
@@ -42,12 +43,12 @@ class Program:
 
 
 PROGRAMS = (
-    Program("param_copy", ["param-copy"], "works", copier="copied",
+    Program("param_copy", {"param-copy": 2}, "works", copier="copied",
             leaves=["param-copy"]),
-    Program("guarded", ["param-copy"], "works", copier="copied", older_arch="sm_60"),
-    Program("divergent_read", ["divergent-read"], "works", on_request=True),
-    Program("param_size", ["param-size"], "does not build"),
-    Program("pointers", ["host-pointer", "device-symbol"], "fails"),
+    Program("guarded", {"param-copy": 1}, "works", copier="copied", older_arch="sm_60"),
+    Program("divergent_read", {"divergent-read": 1}, "works", on_request=True),
+    Program("param_size", {"param-size": 3}, "does not build"),
+    Program("pointers", {"host-pointer": 6, "device-symbol": 5}, "fails"),
 )
 
 
@@ -76,10 +77,11 @@ def apply_fixes(program: Program, args: argparse.Namespace) -> None:
     archs = ",".join(filter(None, [program.older_arch, args.arch]))
     command = [args.launchlint, "--fix", f"--arch={archs}", source]
     if program.on_request:
-        command.append("--checks=" + ",".join(program.checks))
+        command.append("--checks=" + ",".join(program.fixes))
     output = call(*command).stdout
-    for check in program.checks:
-        require(f": fixed {check}" in output, f"{source}: no {check} fix\n{output}")
+    for check, count in program.fixes.items():
+        require(output.count(f": fixed {check}: ") == count,
+                f"{source}: expected {count} fixes for {check}\n{output}")
     left = set(re.findall(r"\[launchlint-([a-z-]+)\]", output)) - set(program.leaves)
     require(not left and "error:" not in output, f"{source}: not mended\n{output}")
     fixed = source.read_bytes()

@@ -127,15 +127,14 @@ void captured() {
   expect(fetch(out), 17);
 }
 
-int main(int argc, char **argv) {
-  const Case cases[] = {{"malloc", withMalloc},
-                        {"calloc", withCalloc},
-                        {"new", withNew},
-                        {"field", inField},
-                        {"swapped", swapped},
-                        {"symbol-array", array},
-                        {"symbol-scalar", scalar},
-                        {"symbol-pointer", pointer},
-                        {"symbol-captured", captured}};
-  return runCase(argc, argv, cases);
-}
+Case cases[] = {{"malloc", withMalloc},
+                {"calloc", withCalloc},
+                {"new", withNew},
+                {"field", inField},
+                {"swapped", swapped},
+                {"symbol-array", array},
+                {"symbol-scalar", scalar},
+                {"symbol-pointer", pointer},
+                {"symbol-captured", captured}};
+
+int main(int argc, char **argv) { return runCase(argc, argv, cases); }
