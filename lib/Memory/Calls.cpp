@@ -61,7 +61,7 @@ std::optional<Value> Interpreter::enter(FunctionRef Callee,
     return std::nullopt;
   }
   if (Code.leadsToLaunch(Callee))
-    Shared.Completed.insert(Callee.id());
+    Completed.push_back(Callee);
   return std::exchange(Memory.Now.Result, Before.Result);
 }
 
@@ -75,6 +75,9 @@ Value Interpreter::call(FunctionRef Callee, const Arguments &Passed,
     Found.Declaration = Code.locate({Callee.Unit, F.Place});
     report(std::move(Found));
   }
+  if (F.Name == "cudaGraphLaunch" || F.Name == "cuGraphLaunch" ||
+      F.Name == "cudaGraphLaunch_ptsz")
+    reviveGraphMemory();
   bool CanFollow =
       F.is(Function::HasBody) &&
       !F.is(OnDevice ? Function::HostOnly : Function::DeviceOnly) &&

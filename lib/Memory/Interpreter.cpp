@@ -39,6 +39,9 @@ void Interpreter::run(FunctionRef Root) {
   if (!enter(Root, Unknowns, {}, Work.Limit) && Work.exhausted())
     noteOverBudget(Root);
 
+  for (FunctionRef Done : Completed)
+    Shared.Completed.insert(Done.id());
+
   Work.Limit = Work.Spent + Options->WorkBudget;
   for (Candidate &Found : Candidates)
     if (stands(Found) && !Work.exhausted())

@@ -175,6 +175,7 @@ private:
   Value readValue(Value Address, int64_t Size, bool IsPointer);
   void transfer(const Node &N, Value To, Value From, Value Bytes);
   void release(const Node &N, Value Pointer);
+  void reviveGraphMemory();
   void setRegistered(Value Pointer, bool IsRegistered);
   Value memoryType(Value Pointer);
   Value withTag(Value Pointer, Tag Info);
@@ -246,6 +247,8 @@ private:
   llvm::DenseMap<const TypeSummary *, uint32_t> TypeTags;
   std::map<std::pair<uint64_t, bool>, ObjectId> Globals;
   std::vector<Release> Releases;
+  /// The freed objects that a graph may have allocated.
+  llvm::SmallVector<ObjectId> FreedGraphMemory;
   /// The last copy into each object that carried pointers.
   llvm::DenseMap<ObjectId, std::pair<PlaceRef, llvm::StringRef>> Uploads;
   /// The paths on which host code reads or writes each object.
@@ -266,6 +269,8 @@ private:
   /// Writes to a copy's own memory that nothing has read yet.
   std::map<ObjectId, Hazard> UnreadWrites;
   std::vector<Candidate> Candidates;
+  /// The functions with launches that were followed to their end.
+  std::vector<FunctionRef> Completed;
 
   /// The run began at main, and no code out of sight has run yet.
   bool AtProgramStart = false;

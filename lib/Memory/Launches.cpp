@@ -195,8 +195,8 @@ Interpreter::Arguments Interpreter::receiveArguments() {
     Value Argument = Launch->Passed[Index];
     if (Shape.Type.Kind != TypeKind::Aggregate) {
       Received.push_back(withTag(Shape.Type.Kind == TypeKind::Pointer &&
-                                         Argument == Pool.number(0)
-                                     ? Pool.null({})
+                                         !Pool[Argument].HasAddress
+                                     ? Pool.asPointer(Argument)
                                      : Argument,
                                  pathTo(Index, "")));
       continue;
@@ -216,7 +216,8 @@ Interpreter::Arguments Interpreter::receiveArguments() {
             Address, PointerSize,
             Pool.map(readValue(Address, PointerSize, /*IsPointer=*/true),
                      [&](Value Item) {
-                       return Item == Pool.number(0) ? Pool.null({}) : Item;
+                       return Pool[Item].HasAddress ? Item
+                                                    : Pool.asPointer(Item);
                      }));
     }
     Memory.modify(Copy).mapAddresses(

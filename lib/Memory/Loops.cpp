@@ -101,7 +101,10 @@ void Interpreter::loop(uint32_t Test, uint32_t Body) {
   Jumps Earlier = std::exchange(frame().Pending, {});
   State General = Memory.Now;
   uint32_t FirstTest = Logic.nextTest();
-  size_t Found = Candidates.size();
+  auto DropRound = [this, Found = Candidates.size(), Done = Completed.size()] {
+    Candidates.resize(Found);
+    Completed.resize(Done);
+  };
   evaluate(Test);
   bool Changed = Memory.Now.isLive();
   bool Repeats = Changed;
@@ -113,7 +116,7 @@ void Interpreter::loop(uint32_t Test, uint32_t Body) {
 
   for (unsigned Round = 0; Changed && !Aborted; ++Round) {
     Aborted = Round == MaxRounds;
-    Candidates.resize(Found);
+    DropRound();
     Memory.Now = General;
     ObjectId FirstObject = Pool.nextObject();
     evaluate(Test);
@@ -135,7 +138,7 @@ void Interpreter::loop(uint32_t Test, uint32_t Body) {
                                   });
   }
   if (Aborted) {
-    Candidates.resize(Found);
+    DropRound();
     return;
   }
   if (Repeats) {

@@ -237,12 +237,23 @@ void Interpreter::release(const Node &N, Value Pointer) {
       return Target.Initial == Space::Host
                  ? Status
                  : Pool.number(encodeStatus(Space::Unknown));
+    if (Target.Source || Target.Name.ends_with("Async"))
+      FreedGraphMemory.push_back(At.A);
     if (!Freed) {
       Freed = Pool.number(encodeStatus(Space::Freed, Releases.size()));
       Releases.push_back({placeOf(N), frame().Call, textOf(N)});
     }
     return Freed;
   });
+}
+
+/// Each launch of a graph allocates its memory again, at the same addresses.
+void Interpreter::reviveGraphMemory() {
+  for (ObjectId Id : FreedGraphMemory)
+    Memory.changeStatus(Pool.pointer(Id), [&](Value, const Term &) {
+      return Pool.number(encodeStatus(Space::Unknown));
+    });
+  Work.Spent += FreedGraphMemory.size();
 }
 
 void Interpreter::setRegistered(Value Pointer, bool IsRegistered) {

@@ -57,7 +57,8 @@ public:
     bool IsAboutStandard = Info.getID() == diag::err_drv_invalid_value &&
                            messageOf(Info).find("-std") != std::string::npos;
     if (Level < DiagnosticsEngine::Error ||
-        (isHarmless(Info.getID()) && !IsAboutStandard))
+        (isHarmless(Info.getID()) && !IsAboutStandard &&
+         !deviceFunctionNamedByHost(Info)))
       return;
     Wanted.consider(Info);
     if (++Errors.Count > MaxMessages)

@@ -9,7 +9,10 @@
 
 #include "Project/Repairs.h"
 #include "Source/Locations.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/Decl.h"
 #include "clang/Basic/CharInfo.h"
+#include "clang/Basic/Cuda.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
@@ -61,10 +64,41 @@ struct Statement {
 
 } // namespace
 
+const NamedDecl *deviceFunctionNamedByHost(const Diagnostic &Error) {
+  // The arguments are the callee's side, its kind, the callee and the caller's
+  // side.
+  auto IsOn = [&](unsigned Index, CUDAFunctionTarget Side) {
+    return (Error.getArgKind(Index) == DiagnosticsEngine::ak_sint
+                ? Error.getArgSInt(Index)
+                : static_cast<int64_t>(Error.getArgUInt(Index))) ==
+           llvm::to_underlying(Side);
+  };
+  if (Error.getID() != diag::err_ref_bad_target || Error.getNumArgs() != 4 ||
+      Error.getArgKind(2) != DiagnosticsEngine::ak_nameddecl ||
+      !IsOn(0, CUDAFunctionTarget::Device) ||
+      !IsOn(3, CUDAFunctionTarget::Host))
+    return nullptr;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how a diagnostic holds
+  // it.
+  return dyn_cast<FunctionDecl>(
+      reinterpret_cast<const NamedDecl *>(Error.getRawArg(2)));
+}
+
 void Repairs::consider(const Diagnostic &Error) {
   if (!Error.hasSourceManager() || Error.getLocation().isInvalid())
     return;
   const SourceManager &SM = Error.getSourceManager();
+  if (const NamedDecl *Callee = deviceFunctionNamedByHost(Error)) {
+    for (const Decl *D : Callee->redecls())
+      if (const auto *Device = D->getAttr<CUDADeviceAttr>();
+          Device && !Device->isInherited()) {
+        auto [File, Offset] =
+            SM.getDecomposedExpansionLoc(Device->getLocation());
+        if (SM.getBufferData(File).substr(Offset).starts_with("__device__"))
+          Files[pathOf(File, SM)].push_back({Offset, "__lleither"});
+      }
+    return;
+  }
   std::pair<FileID, unsigned> Place =
       SM.getDecomposedSpellingLoc(Error.getLocation());
   std::string Path = pathOf(Place.first, SM);
@@ -128,6 +162,8 @@ void Repairs::apply(StringRef Path, std::string &Text) const {
 
 void Repairs::apply(CompilerInvocation &Invocation) {
   Invocation.getLangOpts().GPUAllowDeviceInit = true;
+  Invocation.getPreprocessorOpts().addMacroDef(
+      "__lleither=__host__ __device__");
   Invocation.getPreprocessorOpts().addMacroDef("__llstatic=static __device__");
   for (const BuiltinVariable &Variable : BuiltinVariables)
     Invocation.getPreprocessorOpts().addMacroDef((Variable.Macro + "=(" +

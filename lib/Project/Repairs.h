@@ -17,9 +17,15 @@
 namespace clang {
 class CompilerInvocation;
 class Diagnostic;
+class NamedDecl;
 } // namespace clang
 
 namespace launchlint {
+
+/// The __device__ function that host code names, if that is what Error is
+/// about. nvcc lets host code take its address, and Clang drops the statement.
+const clang::NamedDecl *
+deviceFunctionNamedByHost(const clang::Diagnostic &Error);
 
 class Repairs {
 public:

@@ -32,3 +32,10 @@ void right() {
   cudaGetSymbolAddress(&address, table);
   store<<<1, 1>>>(static_cast<float *>(address));
 }
+
+// Clang rejects this use of a __device__ function, and nvcc does not.
+__device__ float twice(float x) { return 2 * x; }
+void deviceOnly(float *out) {
+  call<<<1, 1>>>(twice, out);
+  // CHECK: cu:[[@LINE-1]]:3: warning: kernel 'call' calls the host's address of 'twice' through 'f'
+}

@@ -212,3 +212,20 @@ void declaredByAttribute() {
   gpuGive(device);
   launch(device); // expected-warning {{freed memory}}
 }
+
+// Each case must be judged, whether or not the loop over them can be followed.
+template <int N> void step() {
+  for (int i = 0; i < 4; ++i)
+    fill<<<1, 32>>>(onDevice());
+}
+static void lastStep() { fill<<<1, 32>>>(onHost()); } // expected-warning {{host memory}}
+void tableOfSteps(const char *wanted) {
+  const struct {
+    const char *name;
+    void (*run)();
+  } steps[] = {{"0", step<0>}, {"1", step<1>}, {"2", step<2>}, {"3", step<3>}, {"4", step<4>},
+               {"5", step<5>}, {"6", step<6>}, {"7", step<7>}, {"8", lastStep}};
+  for (const auto &entry : steps)
+    if (!strcmp(entry.name, wanted))
+      entry.run();
+}

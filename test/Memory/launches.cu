@@ -88,3 +88,13 @@ void layer(int n) {
   parallelFor<Gpu>(n, [=] __host__ __device__(int i) { host[i] = 0; }); // expected-warning {{host memory}}
   parallelFor2d(n, [=] __host__ __device__(int i, int j) { host[i] = j; }); // expected-warning {{host memory}}
 }
+
+void graphMemory(cudaGraphExec_t graph, float *fromGraph) {
+  float *plain = onDevice();
+  cudaFree(fromGraph);
+  cudaFree(plain);
+  fill<<<1, 32>>>(fromGraph); // expected-warning {{freed memory through 'p'}}
+  cudaGraphLaunch(graph, nullptr);
+  fill<<<1, 32>>>(fromGraph);
+  fill<<<1, 32>>>(plain); // expected-warning {{freed memory}}
+}
