@@ -96,6 +96,22 @@ class Baseline(Sandbox):
         # The entry of a file that was not analysed is not free for another.
         self.expect(["b.cu:4 host-pointer"], USE, "b.cu")
 
+    def test_new_instantiation_is_new(self):
+        header = "template <int N> struct B { char b[N]; };\n"
+        header += "template <class T, int Block> __global__ void k(T t) {}\n"
+        use = '#include "k.cuh"\ntemplate __global__ void k<B<{0}>, {1}>(B<{0}>);\n'
+        self.adopt(
+            {".launchlint.yaml": SMALL_LIMIT, "include/k.cuh": header, "a.cu": use.format(99, 32)}
+        )
+        self.commit({"b.cu": use.format(99, 64)})
+        self.expect([], USE)
+        self.commit({"b.cu": use.format(98, 32)})
+        result = self.expect(["include/k.cuh:2 param-size"], USE)
+        self.assertIn("the instantiation for 'B<98>' is new", result.stdout)
+        self.commit({"b.cu": use.format(98, 32) + "void f() { k<B<97>, 1><<<1, 1>>>({}); }\n"})
+        result = self.expect(["include/k.cuh:2 param-size"], "--diff=HEAD~")
+        self.assertIn("the instantiation for 'B<97>' is new", result.stdout)
+
     def test_other_bug_does_not_inherit_an_entry(self):
         self.adopt({"a.cu": FILL + host_bug("old")})
         self.write({"a.cu": FILL + host_bug("added").replace("local", "other")})
