@@ -10,6 +10,7 @@ command for Clang's host pass: the flags after "--".
 import argparse
 import ctypes
 import json
+import os
 import statistics
 import sys
 import tempfile
@@ -53,6 +54,10 @@ def main() -> None:
             for path in files
         ]
         (Path(folder) / "compile_commands.json").write_text(json.dumps(database))
+        # Indexing in the background would count as the cost of an edit.
+        (Path(folder) / "clangd").mkdir()
+        (Path(folder) / "clangd/config.yaml").write_text("Index:\n  StandardLibrary: No\n")
+        os.environ["XDG_CONFIG_HOME"] = folder
         flags = [f"--compile-commands-dir={folder}", "--background-index=0", "--log=error"]
         ours = [str(options.launcher.resolve()), f"--launchlint-clangd={options.clangd}", *flags]
         with Server([options.clangd, *flags], Path(folder)) as stock:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Callable, Optional
 
 Json = Any
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 180
 
 
 def apply_edits(text: str, edits: list[Json]) -> str:
