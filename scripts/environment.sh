@@ -113,12 +113,18 @@ need_cuda() {
     conda_install "$prefixes/cuda-$version" "cuda-version=$version" cuda-nvcc-tools \
       cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl libcurand-dev
     find_cuda || die "CUDA $version is installed, but its headers or nvcc are missing"
-    # Clang looks for these beside the headers, where conda-forge puts only nvcc.
+    # Clang looks for these beside the headers. conda-forge puts only a link to
+    # nvcc there, and nvcc finds its own files only when run by its real path.
     for program in ptxas fatbinary nvlink; do
       ln -sf "../../../bin/$program" "$cuda/bin/$program"
     done
+    rm "$cuda/bin/nvcc"
+    printf '#!/bin/sh\nexec "%s" "$@"\n' "$prefixes/cuda-$version/bin/nvcc" >"$cuda/bin/nvcc"
+    chmod +x "$cuda/bin/nvcc"
   fi
+  # So in any other conda environment, the toolkit is named by its top.
   export CUDA_PATH=$cuda
+  if [ -L "$cuda/bin/nvcc" ]; then CUDA_PATH=${cuda%/targets/*}; fi
 }
 
 # Sets $python to an interpreter that has the modules the tests import.

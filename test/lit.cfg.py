@@ -31,8 +31,9 @@ def find_toolkit():
         nvcc and Path(nvcc).resolve().parent.parent,
         "/usr/local/cuda",
     ):
-        if root and (Path(root) / "include/cuda_runtime.h").exists():
-            return Path(root)
+        for folder in [Path(root), *sorted(Path(root).glob("targets/*"))] if root else []:
+            if (folder / "include/cuda_runtime.h").exists():
+                return folder
     return lit_config.fatal("found no CUDA Toolkit; scripts/test installs one")
 
 
@@ -44,6 +45,7 @@ def has_gpu():
 
 
 cuda = find_toolkit()
+nvcc = (cuda / "bin/nvcc").resolve()
 cuda_version = int(
     re.search(r"#define CUDA_VERSION (\d+)", (cuda / "include/cuda.h").read_text())[1]
 )
@@ -53,9 +55,9 @@ for variable in ("HOME", "CCACHE_DIR", "CUDA_VISIBLE_DEVICES"):
         config.environment[variable] = os.environ[variable]
 config.environment.update(
     PATH=os.pathsep.join(
-        [*map(str, (llvm, llvm.parent / "libexec/llvm", cuda / "bin")), os.environ["PATH"]]
+        [*map(str, (llvm, llvm.parent / "libexec/llvm", nvcc.parent)), os.environ["PATH"]]
     ),
-    CUDA_PATH=str(cuda),
+    CUDA_PATH=str(nvcc.parent.parent),
     XDG_CACHE_HOME=str(build / "test/cache"),
     PYTHONDONTWRITEBYTECODE="1",
     LC_ALL="C.UTF-8",
@@ -95,7 +97,7 @@ for name, words in (
     ("%clang", clang),
     ("%plugin", [build / "lib/launchlint.so"]),
     ("%tidy-module", [build / "lib/launchlint-tidy.so"]),
-    ("%nvcc", [cuda / "bin/nvcc"]),
+    ("%nvcc", [nvcc]),
     ("%cuda", [cuda]),
     ("%cmake", [config.cmake]),
     ("%cxx", [config.cxx]),

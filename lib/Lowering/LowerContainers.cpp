@@ -383,7 +383,7 @@ std::optional<Id> FunctionLowering::sharedPointerMethod(const CallParts &Call) {
 /// The one constructor that takes these arguments without converting a class.
 static const CXXConstructorDecl *
 matchingConstructor(QualType Type, ArrayRef<const Expr *> Arguments,
-                    const ASTContext &Context) {
+                    ASTContext &Context) {
   const CXXRecordDecl *Class = usableDefinition(Type->getAsCXXRecordDecl());
   if (!Class)
     return nullptr;
