@@ -74,6 +74,13 @@ std::optional<Launch> findLaunch(const CallExpr &Call,
   if (isDeclaredLaunchWrapper(*Callee, Options))
     return describeWrapperCall(Call);
   StringRef Name = identifierOf(*Callee);
+  if ((Name == "cudaGraphAddNode" || Name == "cudaGraphAddNode_v2") &&
+      Call.getNumArgs() > 4) {
+    Launch Found;
+    Found.Shape = Launch::Form::AnyNode;
+    Found.Kernel = Call.getArg(Call.getNumArgs() - 1);
+    return Found;
+  }
   if (Name.starts_with("cu") &&
       Callee->getDeclContext()->getRedeclContext()->isTranslationUnit())
     return findApiLaunch(Call, Name);

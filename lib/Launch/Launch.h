@@ -28,6 +28,8 @@ struct Launch {
     Packed,
     /// A graph's kernel node: a struct that holds the kernel and such an array.
     Node,
+    /// A graph node of any type, which may hold such a struct.
+    AnyNode,
     /// A Thrust or CUB algorithm, or a wrapper that the user declared. It
     /// stands
     /// for a kernel that dereferences the iterators and calls the functors.
@@ -35,7 +37,7 @@ struct Launch {
   };
 
   Form Shape = Form::Chevrons;
-  /// For Node, the pointer to the struct. Null for Algorithm.
+  /// For the nodes, the pointer to the struct. Null for Algorithm.
   const clang::Expr *Kernel = nullptr;
   /// A dim3, or null.
   const clang::Expr *Block = nullptr;

@@ -156,8 +156,8 @@ private:
   Id allocationCall(const CallParts &Call, Space Where,
                     std::optional<unsigned> Out);
   Id releaseCall(const CallParts &Call, unsigned Index);
-  /// The named field of the struct that Pointer points to.
-  Id namedField(Id Pointer, clang::QualType PointerType, llvm::StringRef Name);
+  /// The field, by a path such as "a.b", of the struct that Pointer points to.
+  Id namedField(Id Pointer, clang::QualType PointerType, llvm::StringRef Path);
 
   // LowerContainers.cpp.
   struct Container;

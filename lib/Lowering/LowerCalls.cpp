@@ -99,7 +99,24 @@ Id FunctionLowering::invoke(Op Code, int64_t Callee, Ids Operands,
     // A function that takes a void pointer may test or register the memory.
     bool Probes = E.getType()->isVoidPointerType() && !IsLibrary;
     CallsBack = CallsBack || (IsLibrary && isCallback(E));
-    if (Position < 63 && isReadOnly(E) && !Probes)
+    // A library writes no further than the one member whose address it gets.
+    const auto *Address = dyn_cast<UnaryOperator>(E.IgnoreParenCasts());
+    const Expr *Member = Address && Address->getOpcode() == UO_AddrOf
+                             ? Address->getSubExpr()->IgnoreParens()
+                             : nullptr;
+    bool IsBounded =
+        isa_and_nonnull<MemberExpr>(Member) &&
+        Member->getType()->isScalarType() && !isReadOnly(E) && IsLibrary &&
+        identifierOf(*Call.Callee).starts_with("cu") &&
+        !Call.Callee->hasBody() && !identifierOf(*Call.Callee).contains("Mem");
+    if (IsBounded)
+      Lowered = let(Lowered, [&](Id Pointer) {
+        return sequence(
+            {flagged(node(Op::Access, {Pointer}, 0, size(Member->getType())),
+                     Node::Writes),
+             Pointer});
+      });
+    if (Position < 63 && (isReadOnly(E) || IsBounded) && !Probes)
       ReadOnly |= uint64_t{1} << Position;
     Operands.push_back(Lowered);
   };

@@ -43,19 +43,33 @@ Id FunctionLowering::launch(const CallExpr &E, const Launch &Found,
                        ? 0
                        : Node::HasExtra),
            unknown()});
+    Id Params = Lowered(Found.Kernel);
+    QualType Type = Found.Kernel->getType();
+    bool IsAny = Found.Shape == Launch::Form::AnyNode;
     auto Member = [&](StringRef Name) {
-      return namedField(Lowered(Found.Kernel), Found.Kernel->getType(), Name);
+      return namedField(Params, Type,
+                        IsAny ? ("kernel." + Name).str() : Name.str());
     };
-    Id Run = node(Op::LaunchPacked,
-                  {load(Member("func"), Context.VoidPtrTy, Call.Loc),
-                   Member("blockDim"),
-                   load(Member("kernelParams"), Context.VoidPtrTy, Call.Loc)});
-    return sequence(
-        {flagged(at(Run, Call.Loc), Node::MayNotRun | Node::HasExtra),
-         Found.Kernel == Call.Arguments.back() && Call.Arguments.size() > 3
-             ? clobber(Arguments[0], Context.VoidPtrTy)
-             : 0,
-         unknown()});
+    Id Run = flagged(
+        at(node(Op::LaunchPacked,
+                {load(Member("func"), Context.VoidPtrTy, Call.Loc),
+                 Member("blockDim"),
+                 load(Member("kernelParams"), Context.VoidPtrTy, Call.Loc)}),
+           Call.Loc),
+        Node::MayNotRun | Node::HasExtra);
+    // A kernel node has type zero. Others may write to their parameters.
+    if (IsAny)
+      Run =
+          node(Op::If,
+               {load(namedField(Params, Type, "type"), Context.IntTy, Call.Loc),
+                node(Op::Clobber, {Params}), Run});
+    bool AddsNode = Call.Arguments.size() > 3;
+    return sequence({Run,
+                     AddsNode ? flagged(node(Op::Access, {Arguments[0]}, 0,
+                                             size(Context.VoidPtrTy)),
+                                        Node::Writes)
+                              : 0,
+                     unknown()});
   });
 }
 

@@ -84,8 +84,12 @@ Id FunctionLowering::allocationCall(const CallParts &Call, Space Where,
     Ids Steps;
     // A pitch, or the rest of a cudaPitchedPtr.
     for (auto [E, Argument] : llvm::zip(Call.Arguments, Arguments))
-      if (E->getType()->isPointerType() && E->isPRValue())
-        Steps.push_back(clobber(Argument, E->getType()->getPointeeType()));
+      if (E->getType()->isPointerType() && E->isPRValue() &&
+          !E->getType()->getPointeeType()->isPointerType() &&
+          size(E->getType()->getPointeeType()))
+        Steps.push_back(flagged(node(Op::Access, {Argument}, 0,
+                                     size(E->getType()->getPointeeType())),
+                                Node::Writes));
     Steps.push_back(
         store(Arguments[*Out], Memory, Context.VoidPtrTy, Call.Loc));
     Steps.push_back(Owner.isInSystemHeader(*Call.Callee) ? constant(0)
@@ -230,16 +234,23 @@ std::optional<Id> FunctionLowering::transferCall(const CallParts &Call,
 }
 
 Id FunctionLowering::namedField(Id Pointer, QualType PointerType,
-                                StringRef Name) {
-  const RecordDecl *Class =
-      PointerType->isPointerType()
-          ? PointerType->getPointeeType()->getAsRecordDecl()
-          : nullptr;
-  if (Class && Class->getDefinition())
-    for (const FieldDecl *Field : Class->getDefinition()->fields())
-      if (identifierOf(*Field) == Name)
-        return field(Pointer, *Field);
-  return unknown();
+                                StringRef Path) {
+  QualType Type = PointerType->getPointeeType();
+  for (StringRef Name : llvm::split(Path, '.')) {
+    const RecordDecl *Class = size(Type) ? Type->getAsRecordDecl() : nullptr;
+    const auto *Found = Class ? Class->getDefinition()
+                                    ->lookup(&Context.Idents.get(Name))
+                                    .find_first<ValueDecl>()
+                              : nullptr;
+    if (!isa_and_nonnull<FieldDecl, IndirectFieldDecl>(Found))
+      return unknown();
+    Type = Found->getType();
+    Pointer = node(Op::Field, {Pointer},
+                   static_cast<int64_t>(Context.getFieldOffset(Found) /
+                                        Context.getCharWidth()),
+                   size(Type));
+  }
+  return Pointer;
 }
 
 std::optional<Id> FunctionLowering::queryCall(const CallParts &Call,

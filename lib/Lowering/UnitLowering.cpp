@@ -321,6 +321,16 @@ uint32_t UnitLowering::global(const VarDecl &D) {
   G.IsConstant = D.getType().isConstant(Unit.Context);
   if (!D.getAnyInitializer(Definition))
     Definition = D.getDefinition();
+  const SourceManager &SM = Unit.Context.getSourceManager();
+  G.IsPrivate =
+      G.Where == Space::Host && Definition && D.getType()->isPointerType() &&
+      !D.isStaticDataMember() &&
+      (!Definition->hasInit() ||
+       Definition->getInit()->IgnoreParenCasts()->isNullPointerConstant(
+           Unit.Context, Expr::NPC_ValueDependentIsNotNull)) &&
+      llvm::all_of(D.redecls(), [&](const VarDecl *Other) {
+        return SM.isInMainFile(SM.getExpansionLoc(Other->getLocation()));
+      });
   if (G.Where == Space::Host && G.Size <= MaxConstantSize &&
       !D.isStaticLocal() && Definition &&
       (G.IsConstant ? Definition->hasInit() : D.getType()->isPointerType())) {

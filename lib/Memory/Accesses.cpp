@@ -49,7 +49,7 @@ std::optional<Fault> Interpreter::faultOf(ObjectId Id, Value Status) {
   switch (spaceOfStatus(Pool[Status])) {
   case Space::Host:
     if (Options->PageableMemoryAccess || Id < MaybeRegistered ||
-        (Target.Preexisting && Code.registersMemory()))
+        (Target.Preexisting && RegistersMemory))
       return std::nullopt;
     return Fault::HostMemory;
   case Space::Symbol:
@@ -85,6 +85,12 @@ bool Interpreter::happensRegardless(bool IsPlaceholder) {
 /// Given, and nothing else on the way to the launch looks at that input.
 bool Interpreter::isFreeChoice(Condition Faulty, Condition Given) {
   Condition Choice = Logic.simplify(Faulty, Given);
+  // If the thread's index decides, some thread takes the faulty one.
+  if (!Launch->SharesPointers &&
+      !Logic.dependsOn(Choice, [](uint32_t, const Test &T) {
+        return T.Kind != Traits::PerThread;
+      }))
+    return true;
   uint64_t Inputs = 0;
   bool IsTied = Logic.dependsOn(Choice, [&](uint32_t, const Test &T) {
     Inputs |= T.Inputs;

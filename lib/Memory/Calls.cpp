@@ -112,7 +112,7 @@ Value Interpreter::callOutOfSight(std::optional<FunctionRef> Callee,
       (F.is(Function::IsLibrary) && (Site.Flags & Node::CallsBack));
   bool IsLibrary = F.is(Function::IsLibrary) && !(Site.Flags & Node::CallsBack);
   bool MayRegister =
-      !OnDevice && !IsLibrary && (!RunsVisibleCode || Code.registersMemory());
+      !OnDevice && !IsLibrary && (!RunsVisibleCode || RegistersMemory);
 
   uint8_t Origin = IsLibrary && F.is(Function::IsStandard) ? Traits::Free
                    : OnDevice && IsLibrary                 ? Traits::Data

@@ -18,6 +18,7 @@ constexpr unsigned MaxNesting = 700;
 void Interpreter::run(FunctionRef Root) {
   const Function &F = Code.function(Root);
   Options = Code.units()[Root.Unit].Options;
+  RegistersMemory = Code.registersMemory(Root.Unit);
   OnDevice = F.is(Function::IsKernel) || F.is(Function::DeviceOnly);
   // A long function earns more steps than a short one that calls much.
   Work.Limit = Options->WorkBudget +
@@ -66,7 +67,7 @@ Value Interpreter::evaluate(uint32_t Id) {
     Pool.Forgotten.pop_back();
     // It may be written, freed or registered through what has replaced it.
     Memory.forgetReachable(Lost);
-    if (Code.registersMemory())
+    if (RegistersMemory)
       setRegistered(Lost, true);
   }
   return Result;
@@ -157,6 +158,9 @@ Value Interpreter::compute(const Node &N, llvm::ArrayRef<Value> In) {
     return load(N, In[0]);
   case Op::Store:
     access(In[0], placeOf(N), true);
+    if (Launch && Pool[In[1]].HasAddress &&
+        Memory.spaceOf(In[0]) != Space::Local)
+      Launch->SharesPointers = true;
     Memory.write(In[0], N.Size, In[1] ? In[1] : Pool.unknown(Traits::Opaque));
     return In[1];
   case Op::Copy:

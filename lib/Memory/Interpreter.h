@@ -94,6 +94,8 @@ private:
 
     std::map<ObjectId, Hazard> CopyWrites;
     bool WritesElsewhere = false;
+    /// Threads may have handed one another pointers.
+    bool SharesPointers = false;
   };
 
   /// A hazard that later code may still explain away.
@@ -169,6 +171,7 @@ private:
   Value variable(const Node &N);
   Value global(const Node &N);
   ObjectId globalObject(const Global &G, uint64_t Identity, bool DeviceView);
+  Value usualTarget(const Node &Variable, Value Known);
   Value allocate(const Node &N);
   Value buffer(const Node &N, Value Container);
   Value load(const Node &N, Value Address);
@@ -234,6 +237,7 @@ private:
   const Program &Code;
   Progress &Shared;
   const Settings *Options = nullptr;
+  bool RegistersMemory = false;
   Budget Work;
   Conditions Logic{Work};
   Values Pool{Logic};
@@ -246,6 +250,8 @@ private:
   std::deque<Tag> Tags = std::deque<Tag>(1);
   llvm::DenseMap<const TypeSummary *, uint32_t> TypeTags;
   std::map<std::pair<uint64_t, bool>, ObjectId> Globals;
+  /// What each global points to when nothing on the path has set it.
+  llvm::DenseMap<uint64_t, ObjectId> UsualTargets;
   std::vector<Release> Releases;
   /// The freed objects that a graph may have allocated.
   llvm::SmallVector<ObjectId> FreedGraphMemory;

@@ -71,17 +71,38 @@ ObjectId Interpreter::globalObject(const Global &G, uint64_t Identity,
 
 Value Interpreter::global(const Node &N) {
   const Global &G = frame().Facts->Globals[N.Imm];
-  // Keys are odd.
-  uint64_t Identity =
-      G.Key ? G.Key
-            : Ref<Global>{frame().Ref.Unit, static_cast<uint32_t>(N.Imm)}.id() *
-                  2;
+  uint64_t Identity = identityOf(G, frame().Ref.Unit, N.Imm);
   ObjectId Id =
       globalObject(G, Identity, OnDevice && G.Where != Space::Managed);
   Value Address = Pool.pointer(Id);
   return Pool.object(Id).Initial == Space::Symbol
              ? withTag(Address, {nullptr, placeOf(N)})
              : Address;
+}
+
+/// A callback or a method reads globals that were set out of its sight. One
+/// that only ever receives host memory holds that.
+Value Interpreter::usualTarget(const Node &Variable, Value Known) {
+  uint64_t Identity = identityOf(frame().Facts->Globals[Variable.Imm],
+                                 frame().Ref.Unit, Variable.Imm);
+  return Pool.map(Known, [&](Value Item) {
+    const GlobalWrites::Allocation *Only =
+        Pool[Item].is(Type::Unknown)
+            ? Code.globalWrites().onlyHostAllocation(Identity)
+            : nullptr;
+    if (!Only)
+      return Item;
+    ObjectId &Id = UsualTargets[Identity];
+    if (!Id) {
+      Object Info = {Space::Host,
+                     OriginKind::Allocation,
+                     Only->Function,
+                     {Only->Unit, Only->Place}};
+      Info.Preexisting = Info.IsMany = true;
+      Id = Pool.addObject(Info);
+    }
+    return Pool.choose(Pool.isTrue(Item), Pool.pointer(Id), Pool.null({}));
+  });
 }
 
 Value Interpreter::withTag(Value Pointer, Tag Info) {
@@ -175,6 +196,10 @@ Value Interpreter::readValue(Value Address, int64_t Size, bool IsPointer) {
 Value Interpreter::load(const Node &N, Value Address) {
   access(Address, placeOf(N), false);
   Value Result = readValue(Address, N.Size, N.Flags & Node::IsPointer);
+  const Node &Source = frame().Body->Nodes[frame().Body->operandsOf(N)[0]];
+  if (Source.Code == Op::Global && (N.Flags & Node::IsPointer) && !OnDevice &&
+      !Code.replacesNew())
+    return usualTarget(Source, Result);
   if (!Launch || !Pool[Result].HasAddress)
     return Result;
 
@@ -187,7 +212,6 @@ Value Interpreter::load(const Node &N, Value Address) {
       }))
     return Result;
   ObjectId Holder = Memory.onlyTarget(Address);
-  const Node &Source = frame().Body->Nodes[frame().Body->operandsOf(N)[0]];
   std::string Member = Source.Code == Op::Field ? textOf(Source).str() : "";
   bool IsOwn = Pool.object(Holder).Initial == Space::Local;
   Tag Path = pathOf(IsOwn ? Found.front().Item : Address);

@@ -122,9 +122,13 @@ static void addCudaFlags(const Toolkit &Cuda, const Target &GPU,
   for (Arch A : GPU.Archs)
     Numbers.push_back(utostr(A.Number * 10ULL));
   Numbers.erase(llvm::unique(Numbers), Numbers.end());
+  // Kernels test for a least architecture, so the newest sees the most code.
+  Arch Newest = *llvm::max_element(GPU.Archs, [](Arch A, Arch B) {
+    return std::tie(A.Number, A.Suffix) < std::tie(B.Number, B.Suffix);
+  });
   Out.insert(Out.end(),
              {"--cuda-path=" + sys::path::parent_path(Cuda.Include).str(),
-              "--offload-arch=" + nearestInClang(GPU.oldest()).name(),
+              "--offload-arch=" + nearestInClang(Newest).name(),
               "--no-cuda-version-check", "-nocudalib",
               // Without the device library, the driver does not pass this on.
               "-Xclang", "-target-sdk-version=" + Cuda.Version.name(),

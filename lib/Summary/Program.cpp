@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Summary/Program.h"
+#include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/Path.h"
 
 namespace launchlint {
@@ -36,11 +37,14 @@ void Program::findLaunchers() {
   std::vector<FunctionRef> Pending;
   std::vector<std::pair<FunctionRef, size_t>> Stack;
   llvm::DenseSet<uint64_t> Seen;
+  llvm::IntEqClasses Connected(Units.size());
+  std::vector<uint32_t> Registering;
   auto Enter = [&](FunctionRef F) {
     if (!Seen.insert(F.id()).second)
       return;
     Stack.emplace_back(F, 0);
-    RegistersMemory |= function(F).is(Function::Registers);
+    if (function(F).is(Function::Registers))
+      Registering.push_back(F.Unit);
     if (function(F).is(Function::Launches))
       Pending.push_back(F);
   };
@@ -60,10 +64,18 @@ void Program::findLaunchers() {
         ++Stack.back().second;
         FunctionRef Callee = definition({Caller.Unit, Callees[Next]});
         Callers[Callee.id()].push_back(Caller);
+        Connected.join(Caller.Unit, Callee.Unit);
         Enter(Callee);
       }
     }
   }
+
+  Connected.compress();
+  std::vector<bool> GroupRegisters(Connected.getNumClasses());
+  for (uint32_t U : Registering)
+    GroupRegisters[Connected[U]] = true;
+  for (uint32_t U = 0; U != Units.size(); ++U)
+    RegistersMemory.push_back(GroupRegisters[Connected[U]]);
 
   while (!Pending.empty()) {
     FunctionRef F = Pending.back();
@@ -73,6 +85,16 @@ void Program::findLaunchers() {
   }
   llvm::copy_if(llvm::reverse(PostOrder), std::back_inserter(Launchers),
                 [&](FunctionRef F) { return leadsToLaunch(F); });
+}
+
+const GlobalWrites &Program::globalWrites() const {
+  if (!Writes) {
+    Writes.emplace();
+    for (uint32_t U = 0; U != Units.size(); ++U)
+      if (!Units[U].IsCompanion)
+        Writes->survey(summary(U), U);
+  }
+  return *Writes;
 }
 
 const Function &Program::function(FunctionRef F) const {

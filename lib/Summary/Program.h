@@ -11,6 +11,7 @@
 #define LAUNCHLINT_SUMMARY_PROGRAM_H
 
 #include "Config/Settings.h"
+#include "Summary/GlobalWrites.h"
 #include "Summary/Summary.h"
 #include "Support/Location.h"
 #include "llvm/ADT/DenseMap.h"
@@ -63,7 +64,9 @@ public:
   bool leadsToLaunch(FunctionRef F) const {
     return LeadsToLaunch.contains(F.id());
   }
-  bool registersMemory() const { return RegistersMemory; }
+  /// Whether this unit, or one that calls connect it with, does so.
+  bool registersMemory(uint32_t Index) const { return RegistersMemory[Index]; }
+  const GlobalWrites &globalWrites() const;
   bool replacesNew() const { return ReplacesNew; }
 
 private:
@@ -75,8 +78,9 @@ private:
   llvm::DenseMap<std::pair<uint32_t, uint64_t>, uint32_t> DeviceKernels;
   std::vector<FunctionRef> Launchers;
   llvm::DenseSet<uint64_t> LeadsToLaunch;
-  bool RegistersMemory = false;
+  std::vector<bool> RegistersMemory;
   bool ReplacesNew = false;
+  mutable std::optional<GlobalWrites> Writes;
 };
 
 } // namespace launchlint

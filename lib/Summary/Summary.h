@@ -171,14 +171,23 @@ struct Global {
   /// A function without arguments that writes the first value, or zero.
   uint32_t Initializer = 0;
   bool IsConstant = false;
+  /// It is defined here, is null at first, and no header lets other files name
+  /// it.
+  bool IsPrivate = false;
   /// Host code assigns to it, or to its stand-in, or lets another function do
   /// so.
   bool WrittenByHost = false;
 
   template <class Archive> void fields(Archive &A) {
-    A(Name, Key, Place, Where, Size, Initializer, IsConstant, WrittenByHost);
+    A(Name, Key, Place, Where, Size, Initializer, IsConstant, IsPrivate,
+      WrittenByHost);
   }
 };
+
+/// The same in every unit that shares the global. Keys are odd.
+inline uint64_t identityOf(const Global &G, uint32_t Unit, uint64_t Index) {
+  return G.Key ? G.Key : ((uint64_t{Unit} << 32) | Index) * 2;
+}
 
 struct VirtualTable {
   std::string Class;

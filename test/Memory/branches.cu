@@ -292,3 +292,16 @@ void inTry() {
   } catch (...) {
   }
 }
+
+void perDevice(int count) {
+  struct {
+    cudaStream_t stream;
+    float *data;
+  } plans[8];
+  for (int i = 0; i < count; ++i) {
+    posix_memalign((void **)&plans[i].data, 64, 128);
+    cudaStreamCreate(&plans[i].stream);
+  }
+  for (int i = 0; i < count; ++i)
+    fill<<<1, 32, 0, plans[i].stream>>>(plans[i].data); // expected-warning {{host memory}}
+}

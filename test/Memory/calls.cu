@@ -229,3 +229,23 @@ void tableOfSteps(const char *wanted) {
     if (!strcmp(entry.name, wanted))
       entry.run();
 }
+
+// Callbacks run out of sight of what set their globals.
+static float *alwaysHost, *eitherKind, *handedOut;
+void setUpCallbacks(bool gpu) {
+  alwaysHost = (float *)malloc(128);
+  eitherKind = (float *)malloc(128);
+  handedOut = (float *)malloc(128);
+  if (gpu)
+    cudaMalloc(&eitherKind, 128);
+  remember(&handedOut);
+}
+void tearDownCallbacks() {
+  free(alwaysHost);
+  alwaysHost = nullptr;
+}
+void callback() {
+  launch(alwaysHost); // expected-warning {{host memory}}
+  launch(eitherKind);
+  launch(handedOut);
+}

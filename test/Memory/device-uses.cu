@@ -105,3 +105,18 @@ void placeholders(float beta, int n) {
   float *maybe = n ? onDevice(n) : nullptr;
   copy<<<1, 1>>>(maybe, out, n);
 }
+
+__global__ void byWarp(const float *a, const float *b, float *out) { *out = *(threadIdx.x < 32 ? a : b); }
+__global__ void patchedByOneThread(Wrapped *w, float *device) {
+  if (threadIdx.x == 0)
+    w->p = device;
+  __syncthreads();
+  *w->p = 0;
+}
+
+void threads(float *out) {
+  byWarp<<<1, 64>>>(onDevice(), onHost(), out); // expected-warning {{host memory through 'b'}}
+  Wrapped host = {onHost()};
+  patchedByOneThread<<<1, 64>>>(upload(&host), out);
+  viaShared<<<1, 64>>>(onDevice());
+}

@@ -54,6 +54,15 @@ void api(cudaGraph_t graph) {
   cudaGraphAddKernelNode(&node, graph, nullptr, 0, &params);
   params.kernelParams = bad;
   cudaGraphAddKernelNode(&node, graph, nullptr, 0, &params); // expected-warning {{host memory}}
+  cudaGraphNodeParams any = {cudaGraphNodeTypeKernel};
+  any.kernel.func = (void *)fill;
+  any.kernel.kernelParams = bad;
+#if CUDART_VERSION >= 13000
+#define NO_DEPENDENCIES nullptr, nullptr, 0
+#else
+#define NO_DEPENDENCIES nullptr, 0
+#endif
+  cudaGraphAddNode(&node, graph, NO_DEPENDENCIES, &any); // expected-warning {{host memory}}
   float *later = nullptr;
   void *placeholder[] = {&later};
   params.kernelParams = placeholder;
