@@ -13,6 +13,7 @@
 #include "PassLint.h"
 #include "PassTarget.h"
 #include "Project/Chevrons.h"
+#include "Source/Locations.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclBase.h"
@@ -25,6 +26,7 @@
 #include "llvm/Support/Path.h"
 #include <cstdlib>
 #include <fcntl.h>
+#include <mutex>
 
 using namespace clang;
 
@@ -59,10 +61,65 @@ private:
   SourceManager &SM;
 };
 
+/// Where the user's files lie among the source locations of each preamble.
+class PreambleIndex {
+public:
+  static PreambleIndex &get() {
+    static auto *const Index = new PreambleIndex;
+    return *Index;
+  }
+
+  void record(const SourceManager &SM) {
+    // The first entry is a dummy, and the others are loaded in reverse.
+    Layout Fresh{SM.local_sloc_entry_size() - 1};
+    for (unsigned I = Fresh.Entries; I; --I)
+      if (isUserFile(SM.getLocalSLocEntry(I)))
+        Fresh.UserFiles.push_back(Fresh.Entries - I);
+    std::scoped_lock Guard(Lock);
+    ByFile[pathOf(SM.getMainFileID(), SM)] = std::move(Fresh);
+  }
+
+  /// Nothing if this parse uses another preamble than the last one built.
+  std::optional<std::vector<FileID>> userFiles(const SourceManager &SM) {
+    std::scoped_lock Guard(Lock);
+    const Layout &Known = ByFile[pathOf(SM.getMainFileID(), SM)];
+    if (Known.Entries != SM.loaded_sloc_entry_size())
+      return std::nullopt;
+    std::vector<FileID> Files;
+    for (unsigned Index : Known.UserFiles) {
+      bool Invalid = false;
+      const SrcMgr::SLocEntry &Entry = SM.getLoadedSLocEntry(Index, &Invalid);
+      if (Invalid || !isUserFile(Entry))
+        return std::nullopt;
+      Files.push_back(
+          SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset())));
+    }
+    return Files;
+  }
+
+private:
+  struct Layout {
+    unsigned Entries = 0;
+    std::vector<unsigned> UserFiles;
+  };
+
+  static bool isUserFile(const SrcMgr::SLocEntry &Entry) {
+    return Entry.isFile() &&
+           !SrcMgr::isSystem(Entry.getFile().getFileCharacteristic());
+  }
+
+  std::mutex Lock;
+  llvm::StringMap<Layout> ByFile;
+};
+
 /// Each template whose body is kept is instantiated again at every edit, so a
 /// system header keeps its bodies only where they earn that time.
 class PreambleConsumer : public ASTConsumer {
 public:
+  void HandleTranslationUnit(ASTContext &Context) override {
+    PreambleIndex::get().record(Context.getSourceManager());
+  }
+
   bool shouldSkipFunctionBody(Decl *D) override {
     const SourceManager &SM = D->getASTContext().getSourceManager();
     SourceLocation Loc = SM.getExpansionLoc(D->getLocation());
@@ -108,6 +165,8 @@ public:
       return Out.error({SM.getLocForStartOfFile(SM.getMainFileID()),
                         llvm::fromHex(Why->drop_front())});
     }
+    Lint.PrecompiledFiles =
+        PreambleIndex::get().userFiles(Context.getSourceManager());
     Lint.run(Context, Out);
   }
 

@@ -11,6 +11,7 @@
 #include "Finding/Policy.h"
 #include "PassTarget.h"
 #include "Source/Locations.h"
+#include "Source/PreambleFunctions.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
@@ -140,7 +141,9 @@ void PassLint::run(ASTContext &Context, Host &Out) {
   ParsedUnit Unit{Context, PP, *Regions, *Options, GPU};
   {
     llvm::TimeTraceScope Step("launchlint: find functions");
-    Unit.Functions = collectFunctions(Context);
+    Unit.Functions = PrecompiledFiles
+                         ? collectFunctionsWith(Context, *PrecompiledFiles)
+                         : collectFunctions(Context);
   }
   std::vector<Finding> Findings;
   {

@@ -13,6 +13,7 @@
 #include "Source/ArchRegions.h"
 #include "clang/Basic/Diagnostic.h"
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace clang {
@@ -61,6 +62,9 @@ public:
       : PP(PP), Regions(ArchRegions::watch(PP)) {}
 
   void run(clang::ASTContext &Context, Host &Out);
+
+  /// The user's files in the precompiled header, if the host knows them.
+  std::optional<std::vector<clang::FileID>> PrecompiledFiles;
 
 private:
   clang::Preprocessor &PP;

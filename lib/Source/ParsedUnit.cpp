@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Source/ParsedUnit.h"
+#include "Source/PreambleFunctions.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclFriend.h"
@@ -40,6 +41,10 @@ public:
         Files.push_back(SM.getFileID(
             SourceLocation::getFromRawEncoding(Entry.getOffset())));
     }
+    visitFiles(Source, Files);
+  }
+
+  void visitFiles(ExternalASTSource &Source, ArrayRef<FileID> Files) {
     for (FileID File : Files) {
       SmallVector<Decl *> Decls;
       Source.FindFileRegionDecls(File, 0, SM.getFileIDSize(File), Decls);
@@ -88,6 +93,16 @@ std::vector<const FunctionDecl *> collectFunctions(ASTContext &Context,
   ExternalASTSource *Source = Context.getExternalSource();
   if (Source && PrecompiledUserCode)
     Walk.visitPrecompiled(*Source);
+  for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls())
+    Walk.visitIfUserCode(D);
+  return std::move(Walk.Functions);
+}
+
+std::vector<const FunctionDecl *>
+collectFunctionsWith(ASTContext &Context, ArrayRef<FileID> Precompiled) {
+  Collector Walk(Context.getSourceManager());
+  if (ExternalASTSource *Source = Context.getExternalSource())
+    Walk.visitFiles(*Source, Precompiled);
   for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls())
     Walk.visitIfUserCode(D);
   return std::move(Walk.Functions);
