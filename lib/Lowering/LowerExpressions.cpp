@@ -137,8 +137,9 @@ Id FunctionLowering::expression(const Expr &E) {
     });
   case Stmt::PseudoObjectExprClass:
     // threadIdx.x and its kin are properties.
-    return isa<MSPropertyRefExpr>(
-               llvm::cast<PseudoObjectExpr>(E).getSyntacticForm())
+    return isa<MSPropertyRefExpr>(llvm::cast<PseudoObjectExpr>(E)
+                                      .getSyntacticForm()
+                                      ->IgnoreParens())
                ? unknown({}, Traits::PerThread)
                : node(Op::Abandon);
   case Stmt::UnaryExprOrTypeTraitExprClass:

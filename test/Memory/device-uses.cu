@@ -120,3 +120,9 @@ void threads(float *out) {
   patchedByOneThread<<<1, 64>>>(upload(&host), out);
   viaShared<<<1, 64>>>(onDevice());
 }
+
+#define MULTIPLY_ADD(a, b, c) (__mul24((a), (b)) + (c))
+__global__ void byMacro(float *p) { p[MULTIPLY_ADD(blockDim.x, blockIdx.x, threadIdx.x)] = 0; }
+void parenthesized() {
+  byMacro<<<1, 1>>>(onHost()); // expected-warning {{host memory}}
+}
