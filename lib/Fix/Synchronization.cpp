@@ -43,7 +43,8 @@ public:
   void planAfter(const Stmt *Work) {
     const Stmt *Current = Work;
     bool InLoop = false;
-    for (; const Stmt *Parent = Body.parent(Current); Current = Parent) {
+    for (const Stmt *Parent = Body.parent(Current); Parent;
+         Current = std::exchange(Parent, Body.parent(Parent))) {
       if (isa<CompoundStmt>(Parent)) {
         auto Rest = llvm::drop_begin(llvm::make_range(
             llvm::find(Parent->children(), Current), Parent->child_end()));

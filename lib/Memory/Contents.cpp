@@ -89,8 +89,13 @@ Value Contents::read(const Term &At, int64_t Size, uint8_t Origin,
 Value Contents::readAnywhere(const Term &At, int64_t Size, uint8_t Origin,
                              Values &Pool) const {
   // A number that lies beside pointers may be what says which of them to use.
-bool MayBeTag = At.Stride > Size && llvm::any_of(llvm::concat<const Cell>(Cells, Spread), [&](const Cell &C) { return Pool[C.Item].HasAddress && !C.IsFill; });
-Value Anything = Pool.unknown(MayBeTag ? Traits::Opaque : Traits::Data | Origin);
+  bool MayBeTag =
+      At.Stride > Size &&
+      llvm::any_of(llvm::concat<const Cell>(Cells, Spread), [&](const Cell &C) {
+        return Pool[C.Item].HasAddress && !C.IsFill;
+      });
+  Value Anything =
+      Pool.unknown(MayBeTag ? Traits::Opaque : Traits::Data | Origin);
   llvm::SmallVector<Value> Found;
   auto Add = [&](Value Item) {
     const Term &T = Pool[Item];

@@ -151,8 +151,8 @@ Value Values::compact(Value V) {
     return Result;
   }
   for (const Leaf &L : All)
-if (Terms[L.Item].is(Type::Pointer))
-Forgotten.push_back(L.Item);
+    if (Terms[L.Item].is(Type::Pointer))
+      Forgotten.push_back(L.Item);
   return unknown(Traits::Opaque);
 }
 
