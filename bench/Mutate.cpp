@@ -17,6 +17,7 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include <set>
 
 using namespace llvm;
@@ -134,23 +135,58 @@ public:
     return Origins;
   }
 
+  /// Groups the sites so that no two of a group can affect the same unit.
+  /// Parsing a group's files together lets them share precompiled headers.
+  std::vector<std::vector<Site>> independentGroups(ArrayRef<Site> Sites) {
+    std::vector<std::vector<Site>> Groups;
+    std::vector<std::set<size_t>> Taken;
+    for (const Site &S : Sites) {
+      std::set<size_t> Affected(Readers[S.Where.File].begin(),
+                                Readers[S.Where.File].end());
+      Affected.merge(linkedWith(Affected));
+      size_t Group = find_if(Taken,
+                             [&](const std::set<size_t> &Others) {
+                               return none_of(Affected, [&](size_t Index) {
+                                 return Others.count(Index);
+                               });
+                             }) -
+                     Taken.begin();
+      if (Group == Groups.size()) {
+        Groups.emplace_back();
+        Taken.emplace_back();
+      }
+      Groups[Group].push_back(S);
+      Taken[Group].merge(Affected);
+    }
+    return Groups;
+  }
+
 private:
   /// The other units that these call or are called by, however indirectly.
   std::set<size_t> linkedWith(const std::set<size_t> &Start) {
     std::set<size_t> Found;
     std::vector<size_t> Pending(Start.begin(), Start.end());
-    auto Follow = [&](const std::vector<std::string> &Names,
-                      std::map<std::string, std::vector<size_t>> &Partners) {
-      for (const std::string &Name : Names)
-        for (size_t Index : Partners[Name])
-          if (!Start.count(Index) && Found.insert(Index).second)
-            Pending.push_back(Index);
+    auto Follow = [&](const UnitResult &From, const std::string &Name,
+                      const std::vector<size_t> &Partners) {
+      // Programs in one database share names, and a call goes to the nearest.
+      auto IsNear = [&](size_t Index) {
+        return sys::path::parent_path(Units[Index].File) ==
+               sys::path::parent_path(From.File);
+      };
+      bool OnlyNear =
+          Providers[Name].size() > 1 && any_of(Providers[Name], IsNear);
+      for (size_t Index : Partners)
+        if ((!OnlyNear || IsNear(Index)) && !Start.count(Index) &&
+            Found.insert(Index).second)
+          Pending.push_back(Index);
     };
     while (!Pending.empty()) {
       const UnitResult &Unit = Units[Pending.back()];
       Pending.pop_back();
-      Follow(Unit.Needs, Providers);
-      Follow(Unit.Provides, Users);
+      for (const std::string &Name : Unit.Needs)
+        Follow(Unit, Name, Providers[Name]);
+      for (const std::string &Name : Unit.Provides)
+        Follow(Unit, Name, Users[Name]);
     }
     return Found;
   }
@@ -189,11 +225,21 @@ int main(int Argc, const char **Argv) {
 
   Project Code(Require(loadJobs({BuildDirectory, Files})));
   std::vector<Site> Sites = Code.findSites();
-  std::set<Location> Origins =
-      Together ? Code.faultyOrigins(Sites) : std::set<Location>();
+  std::set<Location> CaughtSites;
+  std::vector<std::vector<Site>> Groups =
+      Together ? std::vector<std::vector<Site>>{Sites}
+               : Code.independentGroups(Sites);
+  for (auto [Index, Group] : enumerate(Groups)) {
+    errs() << formatv("round {0} of {1}: {2} mutants\n", Index + 1,
+                      Groups.size(), Group.size());
+    std::set<Location> Origins = Code.faultyOrigins(Group);
+    for (const Site &S : Group)
+      if (Origins.count(S.Where))
+        CaughtSites.insert(S.Where);
+  }
   unsigned Caught = 0, Missed = 0, Harmless = 0, FalseAlarms = 0;
   for (const Site &S : Sites) {
-    bool Found = (Together ? Origins : Code.faultyOrigins(S)).count(S.Where);
+    bool Found = CaughtSites.count(S.Where);
     StringRef Label = labelOf(S, LabelText.get());
     ++(Label.empty() ? Found ? Caught : Missed
        : Found       ? FalseAlarms
@@ -203,7 +249,6 @@ int main(int Argc, const char **Argv) {
                       : Found       ? "false alarm: "
                                     : "reaches no kernel: ",
                       Label);
-    outs().flush();
   }
   outs() << formatv("{0} files, {1} not analysed whole; {2} mutants, {3} reach "
                     "no kernel ({4} false alarms)\n",

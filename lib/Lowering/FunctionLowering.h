@@ -151,6 +151,7 @@ private:
   std::optional<Id> transferCall(const CallParts &Call, llvm::StringRef Name);
   std::optional<Id> queryCall(const CallParts &Call, llvm::StringRef Name);
   std::optional<Id> intrinsicCall(const CallParts &Call, llvm::StringRef Name);
+  std::optional<Id> numberClassCall(const CallParts &Call);
   std::optional<Id> declaredCall(const CallParts &Call);
   Id allocate(Space Where, clang::SourceLocation Loc, llvm::StringRef Name);
   Id allocationCall(const CallParts &Call, Space Where,
@@ -183,6 +184,7 @@ private:
   // LowerLaunches.cpp.
   Id launch(const clang::CallExpr &E, const Launch &Found,
             const CallParts &Call);
+  Function unresolvedKernel(const clang::Expr &Pointer);
   Id chevronLaunch(const clang::CallExpr &E, const Launch &Found);
   Id algorithmLaunch(const Launch &Found, const CallParts &Call);
   void lowerAlgorithmKernel(const Launch &Found, const CallParts &Call);

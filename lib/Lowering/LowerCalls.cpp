@@ -203,6 +203,8 @@ std::optional<Id> FunctionLowering::modelledCall(const CallExpr &E,
   }
   if (std::optional<Id> Modelled = declaredCall(Call))
     return Modelled;
+  if (std::optional<Id> Modelled = numberClassCall(Call))
+    return Modelled;
   if (std::optional<Id> Modelled = runtimeCall(Call))
     return Modelled;
   if (isPlainCopy(E) &&

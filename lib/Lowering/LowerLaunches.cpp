@@ -20,6 +20,18 @@ namespace launchlint {
 
 using Id = uint32_t;
 
+/// What is known of a kernel behind a pointer or handle that cannot be
+/// resolved.
+Function FunctionLowering::unresolvedKernel(const Expr &Pointer) {
+  Function Unknown;
+  const auto *Named = dyn_cast_or_null<NamedDecl>(
+      Pointer.IgnoreParenCasts()->getReferencedDeclOfCallee());
+  Unknown.Name = Named ? Named->getNameAsString() : "(pointer)";
+  Unknown.Flags = Function::IsKernel | Function::IsUnresolved;
+  Unknown.Place = Owner.place(Pointer.getBeginLoc());
+  return Unknown;
+}
+
 Id FunctionLowering::launch(const CallExpr &E, const Launch &Found,
                             const CallParts &Call) {
   Target.Flags |= Function::Launches;
@@ -37,7 +49,8 @@ Id FunctionLowering::launch(const CallExpr &E, const Launch &Found,
       return sequence(
           {flagged(at(node(Op::LaunchPacked,
                            {Lowered(Found.Kernel), Lowered(Found.Block),
-                            Lowered(Found.Array)}),
+                            Lowered(Found.Array)},
+                           Owner.addFunction(unresolvedKernel(*Found.Kernel))),
                       Call.Loc),
                    identifierOf(*Call.Callee).starts_with("cuda")
                        ? 0
@@ -89,12 +102,7 @@ Id FunctionLowering::chevronLaunch(const CallExpr &E, const Launch &Found) {
   if (E.getDirectCallee()) {
     recordSite(Chevrons);
   } else {
-    // What is known of a kernel behind a pointer that cannot be resolved.
-    Function Unknown;
-    const auto *Pointer = dyn_cast_or_null<NamedDecl>(E.getCalleeDecl());
-    Unknown.Name = Pointer ? Pointer->getNameAsString() : "(pointer)";
-    Unknown.Flags = Function::IsKernel | Function::IsUnresolved;
-    Unknown.Place = Owner.place(E.getBeginLoc());
+    Function Unknown = unresolvedKernel(*Found.Kernel);
     for (const Expr *Argument : E.arguments())
       Unknown.Parameters.push_back(Owner.parameter(
           "", Argument->isGLValue() ? Context.VoidPtrTy : Argument->getType(),

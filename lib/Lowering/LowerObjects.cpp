@@ -211,6 +211,13 @@ Id FunctionLowering::construct(Id Address, const CXXConstructExpr &E) {
         Op::Field, {Address}, Offset,
         E.getConstructionKind() == CXXConstructionKind::Complete ? Step : 0);
     std::optional<Id> Modelled = containerConstruction(Object, E);
+    if (!Modelled)
+      Modelled = numberClassCall({&Constructor,
+                                  nullptr,
+                                  {E.getArgs(), E.getNumArgs()},
+                                  Context.getBaseElementType(Type),
+                                  Object,
+                                  E.getExprLoc()});
     Steps.push_back(Modelled ? *Modelled
                              : invoke(Constructor, {Object},
                                       {E.getArgs(), E.getNumArgs()},

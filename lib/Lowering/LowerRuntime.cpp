@@ -129,6 +129,47 @@ std::optional<Id> FunctionLowering::declaredCall(const CallParts &Call) {
   return std::nullopt;
 }
 
+/// The functions of __half, __nv_bfloat16 and their kin differ in each pass,
+/// and all of them simply read or write what they are given.
+std::optional<Id> FunctionLowering::numberClassCall(const CallParts &Call) {
+  auto IsNumber = [&](QualType Type) {
+    const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+    StringRef Name = Class ? identifierOf(*Class) : "";
+    return Name.starts_with("__half") || Name.starts_with("__nv_bfloat") ||
+           Name.starts_with("__nv_fp");
+  };
+  SmallVector<const Expr *> Operands(Call.Arguments);
+  if (Call.Object)
+    Operands.insert(Operands.begin(), Call.Object);
+  auto IsPlain = [&](const Expr *E) {
+    return IsNumber(E->getType()) || E->getType()->isArithmeticType();
+  };
+  if (!Owner.isInSystemHeader(*Call.Callee) ||
+      libraryOf(*Call.Callee) != Library::None ||
+      !llvm::all_of(Operands, IsPlain) ||
+      llvm::none_of(Operands,
+                    [&](const Expr *E) { return IsNumber(E->getType()); }))
+    return std::nullopt;
+  return withArguments(Operands, [&](ArrayRef<Id> Arguments) {
+    Ids Steps;
+    for (auto [E, Argument] : llvm::zip(Operands, Arguments))
+      if (E->isGLValue())
+        Steps.push_back(
+            flagged(at(node(Op::Access, {Argument}, 0, size(E->getType())),
+                       E->getExprLoc()),
+                    E->getType().isConstQualified() ? 0 : Node::Writes));
+    if (Call.Result)
+      Steps.push_back(
+          flagged(at(node(Op::Access, {Call.Result}, 0, size(Call.ResultType)),
+                     Call.Loc),
+                  Node::Writes));
+    Steps.push_back(Call.Callee->getReturnType()->isReferenceType()
+                        ? Arguments.front()
+                        : unknown({}, Traits::Data));
+    return sequence(Steps);
+  });
+}
+
 std::optional<Id> FunctionLowering::runtimeCall(const CallParts &Call) {
   const FunctionDecl &Callee = *Call.Callee;
   if (!Callee.getDeclContext()->getRedeclContext()->isTranslationUnit())

@@ -133,6 +133,8 @@ Condition Values::equal(Value Left, Value Right) {
 
 Condition Values::less(Value Left, Value Right, bool IsUnsigned) {
   const Term &A = Terms[Left], &B = Terms[Right];
+  if (A.is(Type::Number) && B.is(Type::Number))
+    LastCompared = std::minmax(A.N, B.N);
   if (Left == Right)
     return Never;
   if (A.Kind == B.Kind &&

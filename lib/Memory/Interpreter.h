@@ -150,6 +150,7 @@ private:
 
   // Loops.cpp.
   void loop(uint32_t Test, uint32_t Body);
+  bool endsSoon(std::pair<int64_t, int64_t> Before) const;
   Value generalize(Value Old, Value New, int64_t Size);
   Value widen(Value Old, Value New);
   bool subsumes(Value General, Value Specific);
@@ -202,6 +203,7 @@ private:
   // PackedArguments.cpp.
   std::optional<Arguments> unpack(const Node &N, Value Array);
   int64_t lengthOf(Value Array);
+  void checkUnknownKernel(Value Array);
   bool checkEntry(unsigned Index, Value Entry, Value Array);
   Hazard entryHazard(Hazard::Type Kind, unsigned Index, Value Array);
 

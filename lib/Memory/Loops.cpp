@@ -13,6 +13,8 @@ namespace launchlint {
 using Type = Term::Type;
 
 constexpr unsigned MaxRounds = 5;
+constexpr unsigned MaxExactRounds = 24;
+constexpr uint64_t MaxExactWork = 3000;
 
 static bool hasLeaf(Values &Pool, Value V,
                     llvm::function_ref<bool(const Term &)> Wanted) {
@@ -89,12 +91,41 @@ Value Interpreter::widen(Value Old, Value New) {
   return Result;
 }
 
+/// Whether the counter, from one test to the next, doubled or came near its
+/// end.
+bool Interpreter::endsSoon(std::pair<int64_t, int64_t> Before) const {
+  auto [Counter, End] = Pool.LastCompared;
+  if (End != Before.second || Before.first < 0 || Counter <= Before.first)
+    return false;
+  return (Before.first > 1 && Counter / 2 >= Before.first) ||
+         (End - Counter) / (Counter - Before.first) < MaxExactRounds / 2;
+}
+
 void Interpreter::loop(uint32_t Test, uint32_t Body) {
   Heap Entry = Memory.Now.Memory;
+  Pool.LastCompared = {};
   evaluate(Test);
-  evaluate(Body);
-  if (!isRunning())
-    return;
+  uint64_t Start = Work.Spent;
+  for (unsigned Round = 1;; ++Round) {
+    std::pair<int64_t, int64_t> Bounds = Pool.LastCompared;
+    evaluate(Body);
+    if (!isRunning())
+      return;
+    // A short loop with known bounds is followed round by round.
+    if (OnDevice || Round == MaxExactRounds ||
+        Work.Spent - Start > MaxExactWork || !Bounds.second)
+      break;
+    State Before = Memory.Now;
+    Jumps Pending = frame().Pending;
+    Pool.LastCompared = {};
+    evaluate(Test);
+    if (Memory.Now.Path != Before.Path || !endsSoon(Bounds)) {
+      Memory.Now = std::move(Before);
+      frame().Pending = std::move(Pending);
+      break;
+    }
+    Entry = Before.Memory;
+  }
 
   // The jumps of the later rounds are gathered apart, and those of a round that
   // proves too narrow are dropped.

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Memory/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace launchlint {
 
@@ -124,9 +125,38 @@ int64_t Interpreter::lengthOf(Value Array) {
   return Length.is(Type::Number) ? Length.N : Unbounded;
 }
 
+/// Without the kernel's parameters, the entries' own types say which are
+/// pointers.
+void Interpreter::checkUnknownKernel(Value Array) {
+  int64_t Length = lengthOf(Array);
+  for (int64_t Index = 0;
+       Length != Unbounded && Index < Length && !Work.exhausted();
+       ++Index, ++Work.Spent) {
+    Value Entry = readValue(Pool.field(Array, EntrySize * Index, 0), EntrySize,
+                            /*IsPointer=*/true);
+    const TypeSummary *Given =
+        Pool[Entry].is(Type::Pointer) ? Tags[Pool[Entry].B].Pointee : nullptr;
+    if (!Given || Given->Kind != TypeKind::Pointer)
+      continue;
+    Value Pointer = readValue(Entry, EntrySize, /*IsPointer=*/true);
+    llvm::SaveAndRestore Side(OnDevice, true);
+    access(withTag(Pointer, {nullptr, {}, "#" + std::to_string(Index + 1)}), {},
+           false);
+  }
+  Memory.walk(Array, [&](ObjectId Id, int64_t, int64_t, unsigned Hops) {
+    if (Hops == 2)
+      Memory.forgetReachable(Pool.pointer(Id));
+    return Hops < 2;
+  });
+}
+
 std::optional<Interpreter::Arguments> Interpreter::unpack(const Node &N,
                                                           Value Array) {
   const std::vector<Parameter> &Parameters = Launch->Body->Parameters;
+  if (Launch->Body->is(Function::IsUnresolved)) {
+    checkUnknownKernel(Array);
+    return std::nullopt;
+  }
   if (Parameters.empty())
     return Arguments();
   std::optional<Space> Where = Memory.spaceOf(Array);

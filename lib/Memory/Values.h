@@ -132,6 +132,8 @@ public:
 
   /// Pointers that were dropped because a value had too many alternatives.
   std::vector<Value> Forgotten;
+  /// The last two numbers that were compared for order.
+  std::pair<int64_t, int64_t> LastCompared;
 
 private:
   struct TermInfo {

@@ -82,3 +82,10 @@ void disagreeing(int n, size_t wide) {
   cudaLaunchKernel(scale, 1, 1, nullptr); // expected-warning {{no entry for 'data'}}
   cudaLaunchKernel(fill, 1, 1, onDevice<void *>()); // expected-warning {{lies in device memory}}
 }
+
+void fromModule(CUfunction loaded, int n) {
+  float *host = onHost(), *device = onDevice(), *none = nullptr;
+  void *good[] = {&device, &none, &n}, *bad[] = {&n, &host};
+  cuLaunchKernel(loaded, 1, 1, 1, 1, 1, 1, 0, nullptr, good, nullptr);
+  cuLaunchKernel(loaded, 1, 1, 1, 1, 1, 1, 0, nullptr, bad, nullptr); // expected-warning {{kernel 'loaded' receives host memory through '#2'}}
+}

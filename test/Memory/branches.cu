@@ -305,3 +305,15 @@ void perDevice(int count) {
   for (int i = 0; i < count; ++i)
     fill<<<1, 32, 0, plans[i].stream>>>(plans[i].data); // expected-warning {{host memory}}
 }
+
+void knownRounds() {
+  float *a = onDevice(), *b = onHost(), *buffers[3];
+  for (int stride = 4; stride < 1 << 9; stride *= 2)
+    std::swap(a, b);
+  fill<<<1, 32>>>(a); // expected-warning {{host memory}}
+  fill<<<1, 32>>>(b);
+  for (int i = 0; i < 3; ++i)
+    buffers[i] = i == 1 ? onHost() : onDevice();
+  fill<<<1, 32>>>(buffers[1]); // expected-warning {{host memory}}
+  fill<<<1, 32>>>(buffers[2]);
+}

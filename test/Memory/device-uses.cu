@@ -126,3 +126,16 @@ __global__ void byMacro(float *p) { p[MULTIPLY_ADD(blockDim.x, blockIdx.x, threa
 void parenthesized() {
   byMacro<<<1, 1>>>(onHost()); // expected-warning {{host memory}}
 }
+
+#include <cuda_fp16.h>
+__global__ void halves(const half2 *in, half2 *out, half *scalar) {
+  *out = __hmul2(*in, *in);
+  *scalar += __float2half(1);
+}
+void numberClasses() {
+  half2 *device = onDevice<half2>();
+  halves<<<1, 1>>>(device, device, onDevice<half>());
+  halves<<<1, 1>>>(onHost<half2>(), device, onDevice<half>()); // expected-warning {{'in'}}
+  halves<<<1, 1>>>(device, onHost<half2>(), onDevice<half>()); // expected-warning {{'out'}}
+  halves<<<1, 1>>>(device, device, onHost<half>()); // expected-warning {{'scalar'}}
+}
