@@ -311,6 +311,24 @@ std::optional<Id> FunctionLowering::queryCall(const CallParts &Call,
                          unknown()});
       });
     });
+  // A texture over linear memory stands for the pointer that it reads through.
+  if (Name == "cudaCreateTextureObject")
+    return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+      auto Member = [&](StringRef Path) {
+        return namedField(Arguments[1], Call.Arguments[1]->getType(), Path);
+      };
+      // cudaResourceTypeLinear and cudaResourceTypePitch2D follow the two for
+      // arrays.
+      Id IsLinear = binary(Operator::Less, constant(1),
+                           load(Member("resType"), Context.IntTy, Call.Loc));
+      Id Handle =
+          node(Op::If,
+               {IsLinear,
+                load(Member("res.linear.devPtr"), Context.VoidPtrTy, Call.Loc),
+                unknown()});
+      return sequence({store(Arguments[0], Handle, Context.VoidPtrTy, Call.Loc),
+                       constant(0)});
+    });
   // The program asks what kind of memory this is, and we cannot follow the
   // answer.
   if (Name.starts_with("cuPointerGetAttribute") || Name == "cudaHostGetFlags")
@@ -344,6 +362,16 @@ std::optional<Id> FunctionLowering::intrinsicCall(const CallParts &Call,
     return llvm::any_of(
         Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); });
   };
+  if ((Name == "tex1Dfetch" || Name == "tex2D") &&
+      Call.Arguments[0]->getType()->isIntegerType())
+    return withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
+      // A texture of zero is a placeholder, not a null pointer.
+      Id Fetch =
+          node(Op::If, {Arguments[0],
+                        at(node(Op::Access, {Arguments[0]}), Call.Loc), 0});
+      return sequence({Fetch, Call.Result ? unknownResult(Call)
+                                          : unknown({}, Traits::Data)});
+    });
   bool Reads = llvm::is_contained({"__ldg", "__ldca", "__ldcg", "__ldcs",
                                    "__ldcv", "__ldlu", "strlen"},
                                   Name) ||

@@ -139,3 +139,19 @@ void numberClasses() {
   halves<<<1, 1>>>(device, onHost<half2>(), onDevice<half>()); // expected-warning {{'out'}}
   halves<<<1, 1>>>(device, device, onHost<half>()); // expected-warning {{'scalar'}}
 }
+
+__global__ void fetch(cudaTextureObject_t texture, float *out) { *out = tex1Dfetch<float>(texture, 0); }
+static cudaTextureObject_t textureOver(float *data) {
+  cudaResourceDesc resource;
+  memset(&resource, 0, sizeof resource);
+  resource.resType = cudaResourceTypeLinear;
+  resource.res.linear.devPtr = data;
+  cudaTextureDesc description = {};
+  cudaTextureObject_t texture;
+  cudaCreateTextureObject(&texture, &resource, &description, nullptr);
+  return texture;
+}
+void textures(float *out) {
+  fetch<<<1, 1>>>(textureOver(onDevice()), out);
+  fetch<<<1, 1>>>(textureOver(onHost()), out); // expected-warning {{reads host memory through 'texture'}}
+}
