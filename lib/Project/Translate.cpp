@@ -12,6 +12,7 @@
 #include "Project/NvccOptions.h"
 #include "Project/Paths.h"
 #include "Project/Toolkit.h"
+#include "Support/Compat.h"
 #include "clang/Basic/Cuda.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -122,6 +123,9 @@ static void addCudaFlags(const Toolkit &Cuda, const Target &GPU,
   for (Arch A : GPU.Archs)
     Numbers.push_back(utostr(A.Number * 10ULL));
   Numbers.erase(llvm::unique(Numbers), Numbers.end());
+  std::string SdkVersion = !KnowsNewToolkits && Cuda.Version.atLeast(12, 3)
+                               ? "12.3"
+                               : Cuda.Version.name();
   // Kernels test for a least architecture, so the newest sees the most code.
   Arch Newest = *llvm::max_element(GPU.Archs, [](Arch A, Arch B) {
     return std::tie(A.Number, A.Suffix) < std::tie(B.Number, B.Suffix);
@@ -131,7 +135,7 @@ static void addCudaFlags(const Toolkit &Cuda, const Target &GPU,
               "--offload-arch=" + nearestInClang(Newest).name(),
               "--no-cuda-version-check", "-nocudalib",
               // Without the device library, the driver does not pass this on.
-              "-Xclang", "-target-sdk-version=" + Cuda.Version.name(),
+              "-Xclang", "-target-sdk-version=" + SdkVersion,
               // Lets device code launch kernels.
               "-fgpu-rdc", "-U__CUDA_ARCH_LIST__",
               "-D__CUDA_ARCH_LIST__=" + join(Numbers, ",")});

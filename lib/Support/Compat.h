@@ -20,4 +20,12 @@
 #define LAUNCHLINT_TIDY_REGISTRY_H "clang-tidy/ClangTidyModuleRegistry.h"
 #endif
 
+namespace launchlint {
+
+/// Clang 19 takes a toolkit version that it does not know for a very old one,
+/// so it must be told of 12.3 at most.
+constexpr bool KnowsNewToolkits = LLVM_VERSION_MAJOR >= 22;
+
+} // namespace launchlint
+
 #endif // LAUNCHLINT_SUPPORT_COMPAT_H
