@@ -3,19 +3,22 @@
 
 command  a cold run, a rerun, and a run after one edit, beside clang++ -fsyntax-only
 plugin   the instructions and peak memory that the plugin adds to clang++ -fsyntax-only
+editor   the time from an edit to its diagnostics, beside stock clangd
 scaling  the cost of ten times the kernels, launches, fields, call depth or files
 
-Without -p, the first two use a generated project.
+Without -p, the first three use a generated project.
 """
 
 import argparse
 import re
+import statistics
 import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 from generate import Shape, generate
+from latency import edit_costs
 from measure import (
     Cost,
     Entry,
@@ -37,6 +40,10 @@ SCALES = {
     "call depth": [replace(SMALLEST, depth=n) for n in (400, 4000)],
     "files": [replace(SMALLEST, files=n) for n in (20, 200)],
 }
+
+
+def spread(ratios: list[float]) -> str:
+    return f"{len(ratios)} files: median {statistics.median(ratios):.3f}, most {max(ratios):.3f}"
 
 
 class Bench:
@@ -117,6 +124,23 @@ class Bench:
             )
         print_table(["file", "billion instructions", "plugin", "peak MB", "plugin"], *rows)
 
+    def editor(self) -> None:
+        launcher = self.options.build.resolve() / "bin/launchlint-clangd"
+        entries = self.cuda_files()[1]
+        costs = list(
+            edit_costs(entries, self.options.clangd, launcher, self.options.edits, self.scratch)
+        )
+        if not costs:
+            sys.exit("no file was measured")
+        print_table(
+            ["file", "clangd, ms", "with launchlint", "ratio"],
+            *(
+                [path.name, f"{stock * 1e3:.1f}", f"{ours * 1e3:.1f}", f"{ours / stock:.2f}"]
+                for path, stock, ours in costs
+            ),
+        )
+        print(spread([ours / stock for _, stock, ours in costs]))
+
     def cost_of(self, shape: Shape) -> Cost:
         """The least of three runs, each with the precompiled header and nothing else cached."""
         costs = []
@@ -145,7 +169,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("what", choices=["command", "plugin", "scaling"])
+    parser.add_argument("what", choices=["command", "plugin", "editor", "scaling"])
     parser.add_argument("--build", type=Path, default=Path("build"), help="an optimised build")
     parser.add_argument("-p", type=Path, help="a compile database, or its directory")
     parser.add_argument("-j", type=int, default=2)
@@ -153,6 +177,8 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a pattern for the files, or the dimensions")
     parser.add_argument("--compare", action="store_true", help="also run without the short cuts")
     parser.add_argument("--tidy", metavar="CLANG_TIDY", help="also run its analyzer checks")
+    parser.add_argument("--clangd", default="clangd-22", help="the stock server")
+    parser.add_argument("--edits", type=int, default=15, help="for each file")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         getattr(Bench(options, Path(scratch)), options.what)()
