@@ -38,7 +38,7 @@ else()
   message(STATUS "launchlint: this LLVM lacks clang-tidy's headers, so its module is not built")
 endif()
 
-launchlint_hosted_library(clangd ClangdPlugin.cpp ClangdCommands.cpp)
+launchlint_hosted_library(clangd ClangdPlugin.cpp ClangdCommands.cpp ClangdPreamble.cpp)
 target_link_libraries(launchlint-in-clangd PRIVATE launchlintProject ${CMAKE_DL_LIBS})
 add_executable(launchlint-clangd ClangdLauncher.cpp)
 launchlint_configure(launchlint-clangd)

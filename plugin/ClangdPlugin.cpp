@@ -3,30 +3,27 @@
 // clangd ignores -load, so launchlint-clangd preloads this library, and the
 // plugin joins every parse. clangd parses a file's includes once, into a
 // preamble, and the rest after each edit; only that second parse is linted.
-// The preamble normally has no function bodies. Those of the project's own
-// headers are kept, as they hold its kernels and wrappers.
 //
 //===----------------------------------------------------------------------===//
 
 #include "ClangdCommands.h"
-#include "Launch/Library.h"
+#include "ClangdPreamble.h"
 #include "PassLint.h"
 #include "PassTarget.h"
 #include "Project/Chevrons.h"
-#include "Source/Locations.h"
-#include "clang/AST/ASTConsumer.h"
+
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclBase.h"
+#include "clang/AST/DeclGroup.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/SemaConsumer.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
+
 #include <cstdlib>
 #include <fcntl.h>
-#include <mutex>
 
 using namespace clang;
 
@@ -61,100 +58,24 @@ private:
   SourceManager &SM;
 };
 
-/// Where the user's files lie among the source locations of each preamble.
-class PreambleIndex {
-public:
-  static PreambleIndex &get() {
-    static auto *const Index = new PreambleIndex;
-    return *Index;
-  }
-
-  void record(const SourceManager &SM) {
-    // The first entry is a dummy, and the others are loaded in reverse.
-    Layout Fresh{SM.local_sloc_entry_size() - 1};
-    for (unsigned I = Fresh.Entries; I; --I)
-      if (isUserFile(SM.getLocalSLocEntry(I)))
-        Fresh.UserFiles.push_back(Fresh.Entries - I);
-    std::scoped_lock Guard(Lock);
-    ByFile[pathOf(SM.getMainFileID(), SM)] = std::move(Fresh);
-  }
-
-  /// Nothing if this parse uses another preamble than the last one built.
-  std::optional<std::vector<FileID>> userFiles(const SourceManager &SM) {
-    std::scoped_lock Guard(Lock);
-    const Layout &Known = ByFile[pathOf(SM.getMainFileID(), SM)];
-    if (Known.Entries != SM.loaded_sloc_entry_size())
-      return std::nullopt;
-    std::vector<FileID> Files;
-    for (unsigned Index : Known.UserFiles) {
-      bool Invalid = false;
-      const SrcMgr::SLocEntry &Entry = SM.getLoadedSLocEntry(Index, &Invalid);
-      if (Invalid || !isUserFile(Entry))
-        return std::nullopt;
-      Files.push_back(
-          SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset())));
-    }
-    return Files;
-  }
-
-private:
-  struct Layout {
-    unsigned Entries = 0;
-    std::vector<unsigned> UserFiles;
-  };
-
-  static bool isUserFile(const SrcMgr::SLocEntry &Entry) {
-    return Entry.isFile() &&
-           !SrcMgr::isSystem(Entry.getFile().getFileCharacteristic());
-  }
-
-  std::mutex Lock;
-  llvm::StringMap<Layout> ByFile;
-};
-
-/// Each template whose body is kept is instantiated again at every edit, so a
-/// system header keeps its bodies only where they earn that time.
-class PreambleConsumer : public ASTConsumer {
-public:
-  void HandleTranslationUnit(ASTContext &Context) override {
-    PreambleIndex::get().record(Context.getSourceManager());
-  }
-
-  bool shouldSkipFunctionBody(Decl *D) override {
-    const SourceManager &SM = D->getASTContext().getSourceManager();
-    SourceLocation Loc = SM.getExpansionLoc(D->getLocation());
-    if (!SM.isInSystemHeader(Loc))
-      return false;
-    switch (libraryOf(*D)) {
-    case Library::Standard:
-      // The other wrappers of a pointer are constexpr, and so never skipped.
-      return !llvm::is_contained(
-          {"unique_ptr.h", "tuple"},
-          llvm::sys::path::filename(SM.getFilename(Loc)));
-    case Library::None:
-      return !holdsKernels(SM.getFileID(Loc), SM);
-    default:
-      return true;
-    }
-  }
-
-private:
-  bool holdsKernels(FileID File, const SourceManager &SM) {
-    auto [Entry, IsNew] = HoldsKernels.try_emplace(File);
-    if (IsNew) {
-      StringRef Text = SM.getBufferDataOrNone(File).value_or("");
-      Entry->second = Text.contains("__global__") || Text.contains("<<<") ||
-                      Text.contains("cudaLaunch");
-    }
-    return Entry->second;
-  }
-
-  llvm::DenseMap<FileID, bool> HoldsKernels;
-};
-
-class EditorConsumer : public ASTConsumer {
+class EditorConsumer : public SemaConsumer {
 public:
   explicit EditorConsumer(Preprocessor &PP) : PP(PP), Lint(PP) {}
+
+  void InitializeSema(Sema &S) override { Preamble.Instantiator = &S; }
+
+  /// Also gets each definition that is loaded from the preamble or
+  /// instantiated.
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (const Decl *D : Group)
+      if (const auto *Function = dyn_cast<FunctionDecl>(D))
+        Preamble.Touched.push_back(Function);
+    return true;
+  }
+
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *D) override {
+    Preamble.Touched.push_back(D);
+  }
 
   void HandleTranslationUnit(ASTContext &Context) override {
     DiagnosticsHost Out(Context.getDiagnostics());
@@ -165,14 +86,16 @@ public:
       return Out.error({SM.getLocForStartOfFile(SM.getMainFileID()),
                         llvm::fromHex(Why->drop_front())});
     }
-    Lint.PrecompiledFiles =
-        PreambleIndex::get().userFiles(Context.getSourceManager());
-    Lint.run(Context, Out);
+    // The analysis goes on loading definitions, which would add to the list.
+    PreambleUse Use = std::move(Preamble);
+    Use.UserFiles = preambleUserFiles;
+    Lint.run(Context, Out, &Use);
   }
 
 private:
   Preprocessor &PP;
   PassLint Lint;
+  PreambleUse Preamble;
 };
 
 class EditorAction : public PluginASTAction {
@@ -191,7 +114,7 @@ public:
     CI.getPreprocessor().addPPCallbacks(
         std::make_unique<ChevronJoiner>(CI.getSourceManager()));
     if (CI.getPreprocessorOpts().GeneratePreamble)
-      return std::make_unique<PreambleConsumer>();
+      return createPreambleConsumer();
     // The background index skips bodies, and shows no diagnostics.
     if (CI.getFrontendOpts().SkipFunctionBodies)
       return std::make_unique<ASTConsumer>();

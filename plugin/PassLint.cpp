@@ -11,7 +11,7 @@
 #include "Finding/Policy.h"
 #include "PassTarget.h"
 #include "Source/Locations.h"
-#include "Source/PreambleFunctions.h"
+#include "Support/Compat.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
@@ -121,7 +121,8 @@ bool isCuda(const LangOptions &Language) {
   return Language.CUDA && !Language.HIP;
 }
 
-void PassLint::run(ASTContext &Context, Host &Out) {
+void PassLint::run(ASTContext &Context, Host &Out,
+                   const PreambleUse *Preamble) {
   llvm::TimeTraceScope Whole("launchlint");
   const SourceManager &SM = Context.getSourceManager();
   auto Fail = [&](llvm::Error Problem) {
@@ -139,11 +140,17 @@ void PassLint::run(ASTContext &Context, Host &Out) {
   Target GPU = targetOfBuild(archsOfBuild(PP, Out.IsCompiler), *Options, PP);
 
   ParsedUnit Unit{Context, PP, *Regions, *Options, GPU};
-  {
-    llvm::TimeTraceScope Step("launchlint: find functions");
-    Unit.Functions = PrecompiledFiles
-                         ? collectFunctionsWith(Context, *PrecompiledFiles)
-                         : collectFunctions(Context);
+  Unit.CompilerIgnoresAnnotation = Out.IsCompiler && !KnowsGridConstant;
+  auto FindAll = [&] {
+    return collectFunctions(Context, Preamble ? Preamble->UserFiles(SM)
+                                              : precompiledUserFiles(SM));
+  };
+  if (llvm::TimeTraceScope Step("launchlint: find functions"); Preamble) {
+    Unit.Functions = collectTouchedFunctions(Context, Preamble->Touched);
+    Unit.FindAllFunctions = FindAll;
+    Unit.Instantiator = Preamble->Instantiator;
+  } else {
+    Unit.Functions = FindAll();
   }
   std::vector<Finding> Findings;
   {

@@ -11,6 +11,7 @@
 #include "Config/Settings.h"
 #include "Finding/Finding.h"
 #include "Source/ArchRegions.h"
+#include "Source/Functions.h"
 #include "clang/Basic/Diagnostic.h"
 #include <memory>
 #include <optional>
@@ -19,6 +20,7 @@
 namespace clang {
 class ASTContext;
 class Preprocessor;
+class Sema;
 } // namespace clang
 
 namespace launchlint {
@@ -55,16 +57,25 @@ public:
 /// Whether launchlint has anything to say about this language.
 bool isCuda(const clang::LangOptions &Language);
 
+/// What an editor's parse has made of its preamble.
+struct PreambleUse {
+  /// The functions that it loaded or instantiated.
+  FunctionList Touched;
+  /// Makes the instantiations that the preamble put off.
+  clang::Sema *Instantiator = nullptr;
+  /// Finds the user's files in it.
+  std::vector<clang::FileID> (*UserFiles)(const clang::SourceManager &) =
+      nullptr;
+};
+
 class PassLint {
 public:
   /// Create it before the file is parsed.
   explicit PassLint(clang::Preprocessor &PP)
       : PP(PP), Regions(ArchRegions::watch(PP)) {}
 
-  void run(clang::ASTContext &Context, Host &Out);
-
-  /// The user's files in the precompiled header, if the host knows them.
-  std::optional<std::vector<clang::FileID>> PrecompiledFiles;
+  void run(clang::ASTContext &Context, Host &Out,
+           const PreambleUse *Preamble = nullptr);
 
 private:
   clang::Preprocessor &PP;

@@ -74,14 +74,14 @@ for program in ("actionlint", "bear", "meson", "nvim", "pre-commit", "tmux"):
 
 # A sanitized plugin needs the runtime in its host. LLVM's own code is not
 # instrumented, so its allocators and containers cannot be checked, and Clang
-# leaks on purpose.
+# leaks on purpose. LLVM sets up its own stack for signals.
 host = []
 if config.sanitizer_runtime:
     config.available_features.add("sanitizer")
     host = ["env", f"LD_PRELOAD={config.sanitizer_runtime}"]
     config.environment.update(
         ASAN_OPTIONS="allow_user_poisoning=0:detect_container_overflow=0:detect_leaks=0"
-        ":abort_on_error=1",
+        ":use_sigaltstack=0:abort_on_error=1",
         UBSAN_OPTIONS="print_stacktrace=1:abort_on_error=1",
     )
 

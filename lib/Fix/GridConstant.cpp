@@ -115,7 +115,7 @@ void SiteFinder::addDeclaration(const FunctionDecl &Function) {
 }
 
 bool SiteFinder::hasNamesake() const {
-  return llvm::any_of(Unit.Functions, [&](const FunctionDecl *Other) {
+  return llvm::any_of(Unit.allFunctions(), [&](const FunctionDecl *Other) {
     return Other->getDeclName() == Family.Primary->getDeclName() &&
            Other->getDescribedFunctionTemplate() &&
            Other->getFirstDecl() != Family.Primary->getFirstDecl();
@@ -193,6 +193,9 @@ AnnotationPart AnnotationPlanner::plan(const KernelFamily &Family,
   AnnotationPart Part;
   Part.GPU = Unit.GPU;
   Part.Spelling = Unit.Options.GridConstantSpelling;
+  if (Unit.CompilerIgnoresAnnotation)
+    Part.Obstacle.Message =
+        "this Clang ignores __grid_constant__, which needs Clang 20 or nvcc";
   SiteFinder Finder(Unit, Family, WrittenIndex, projectMacros(), Part);
   for (const FunctionDecl *Declaration : Family.Declarations)
     Finder.addDeclaration(*Declaration);

@@ -34,11 +34,11 @@ static bool isQuery(StringRef Name) {
 constexpr unsigned FewKernels = 16;
 
 KernelUses::KernelUses(const ParsedUnit &Unit) : Unit(Unit) {
-  for (const FunctionDecl *Function : Unit.Functions)
+  FunctionList Pending = Unit.allFunctions();
+  for (const FunctionDecl *Function : Pending)
     if (Function->hasAttr<CUDAGlobalAttr>() && Function->getIdentifier())
       Unparsed.try_emplace(Function->getName());
-  std::vector<const FunctionDecl *> Pending(Unit.Functions.rbegin(),
-                                            Unit.Functions.rend());
+  std::reverse(Pending.begin(), Pending.end());
   while (!Pending.empty()) {
     const FunctionDecl &Function = *Pending.back();
     Pending.pop_back();

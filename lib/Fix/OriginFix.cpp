@@ -66,7 +66,7 @@ std::vector<OriginFix> collectOriginFixes(const ParsedUnit &Unit) {
     return {};
   llvm::TimeTraceScope Trace("launchlint origin fixes");
   std::map<Location, OriginFix> Fixes;
-  std::vector<const FunctionDecl *> Pending = Unit.Functions;
+  FunctionList Pending = Unit.Functions;
   while (!Pending.empty()) {
     const FunctionDecl &Function = *Pending.back();
     Pending.pop_back();

@@ -172,7 +172,7 @@ KernelDescription describeKernel(const KernelFamily &Family,
   if (!Result.HasBody)
     return Result;
   findShared(Kernel, Result);
-  for (const auto &[Variable, Cause] : findMemoryLocals(Kernel, Unit.Regions))
+  for (const auto &[Variable, Cause] : findMemoryLocals(Kernel, Unit))
     Result.Locals.emplace_back(describeVariable(*Variable)).Detail = Cause.What;
   return Result;
 }

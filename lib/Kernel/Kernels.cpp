@@ -90,7 +90,7 @@ std::vector<KernelFamily> findKernels(const ParsedUnit &Unit) {
   for (const auto &[Primary, Members] : Groups) {
     Families.push_back(makeFamily(*Primary, Members.getArrayRef()));
     for (KernelInstance &Instance : Families.back().Instances)
-      Instance.Uses = analyzeParamUses(*Instance.Decl, Unit.Regions);
+      Instance.Uses = analyzeParamUses(*Instance.Decl, Unit);
   }
   return Families;
 }

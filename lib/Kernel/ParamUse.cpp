@@ -8,7 +8,7 @@
 #include "Kernel/ParamUse.h"
 #include "Kernel/Kernels.h"
 #include "Kernel/UseWalker.h"
-#include "Source/ArchRegions.h"
+#include "Source/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -84,17 +84,17 @@ findUnparsedUses(const FunctionDecl &Kernel,
 }
 
 std::vector<ParamUse> analyzeParamUses(const FunctionDecl &Kernel,
-                                       const ArchRegions &Regions) {
+                                       const ParsedUnit &Unit) {
   UseRecorder Record(Kernel);
   if (!Record.followsAny())
     return Record.take();
-  findUnparsedUses(Kernel, UseWalker(Kernel, Regions, Record).run(), Record);
+  findUnparsedUses(Kernel, UseWalker(Kernel, Unit, Record).run(), Record);
   std::vector<ParamUse> Uses = Record.take();
   // The instructions that take a tensor map are often hidden from the host.
   for (auto [Use, Param] : llvm::zip(Uses, Kernel.parameters()))
     if (!Use.TensorMap && isTensorMap(Param->getType()) &&
         !Param->isReferenced() &&
-        Regions.differsWithin(Kernel.getBody()->getSourceRange()))
+        Unit.Regions.differsWithin(Kernel.getBody()->getSourceRange()))
       Use.TensorMap = {Kernel.getBody()->getBeginLoc(),
                        "used in code for another target",
                        {}};
@@ -102,9 +102,9 @@ std::vector<ParamUse> analyzeParamUses(const FunctionDecl &Kernel,
 }
 
 std::vector<std::pair<const VarDecl *, UseSite>>
-findMemoryLocals(const FunctionDecl &Kernel, const ArchRegions &Regions) {
+findMemoryLocals(const FunctionDecl &Kernel, const ParsedUnit &Unit) {
   UseRecorder Record;
-  UseWalker(Kernel, Regions, Record).run();
+  UseWalker(Kernel, Unit, Record).run();
   std::vector<std::pair<const VarDecl *, UseSite>> Found;
   for (const auto &[Local, Use] : llvm::zip(Record.Locals, Record.take()))
     if (const auto &Cause = Use.Copy ? Use.Copy : Use.DynamicRead)

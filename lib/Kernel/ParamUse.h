@@ -24,7 +24,7 @@ class VarDecl;
 
 namespace launchlint {
 
-class ArchRegions;
+struct ParsedUnit;
 
 struct UseSite {
   clang::SourceLocation Loc;
@@ -66,12 +66,12 @@ struct ParamUse {
 /// the others are not Complete, nor is any of a template that is not
 /// instantiated.
 std::vector<ParamUse> analyzeParamUses(const clang::FunctionDecl &Kernel,
-                                       const ArchRegions &Regions);
+                                       const ParsedUnit &Unit);
 
 /// The local arrays and structs, of a kernel and of what it calls, that need an
 /// address, each with the use that needs it.
 std::vector<std::pair<const clang::VarDecl *, UseSite>>
-findMemoryLocals(const clang::FunctionDecl &Kernel, const ArchRegions &Regions);
+findMemoryLocals(const clang::FunctionDecl &Kernel, const ParsedUnit &Unit);
 
 /// Whether the type is CUtensorMap or an array of them.
 bool isTensorMap(clang::QualType Type);

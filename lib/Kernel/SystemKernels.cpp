@@ -21,8 +21,8 @@ namespace {
 
 class Search {
 public:
-  Search(const ASTContext &Context, uint64_t Limit)
-      : Context(Context), Limit(Limit) {}
+  Search(const ParsedUnit &Unit, uint64_t Limit)
+      : Unit(Unit), Context(Unit.Context), Limit(Limit) {}
 
   void walk(const Stmt *Body) {
     SmallVector<const Stmt *, 64> Pending{Body};
@@ -80,11 +80,13 @@ private:
       return;
     if (Depth++ == 0)
       UserCall = Call.getExprLoc();
-    walk(Callee->getBody());
+    if (const FunctionDecl *Definition = Unit.definitionOf(*Callee))
+      walk(Definition->getBody());
     if (--Depth == 0)
       UserCall = {};
   }
 
+  const ParsedUnit &Unit;
   const ASTContext &Context;
   uint64_t Limit;
   unsigned Depth = 0;
@@ -96,7 +98,7 @@ private:
 
 std::vector<KernelInstance> findOversizedSystemKernels(const ParsedUnit &Unit,
                                                        uint64_t Limit) {
-  Search Walk(Unit.Context, Limit);
+  Search Walk(Unit, Limit);
   for (const FunctionDecl *Function : Unit.Functions)
     if (Function->doesThisDeclarationHaveABody() &&
         !Function->hasAttr<CUDAGlobalAttr>() &&

@@ -214,7 +214,7 @@ UseValue UseWalker::resolveCall(CallSite &Site) {
       passOutOfSight(Site, Twine());
     return {};
   }
-  const FunctionDecl *Definition = Site.Callee->getDefinition();
+  const FunctionDecl *Definition = Unit.definitionOf(*Site.Callee);
   if (!Definition || !Definition->getBody() || Definition->isInvalidDecl()) {
     if (!Params)
       return {};

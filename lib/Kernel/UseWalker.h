@@ -13,6 +13,7 @@
 
 #include "Kernel/UseRecorder.h"
 #include "Kernel/UseValue.h"
+#include "Source/ParsedUnit.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/DenseMap.h"
@@ -25,10 +26,10 @@ namespace launchlint {
 
 class UseWalker {
 public:
-  UseWalker(const clang::FunctionDecl &Kernel, const ArchRegions &Regions,
+  UseWalker(const clang::FunctionDecl &Kernel, const ParsedUnit &Unit,
             UseRecorder &Record)
-      : Context(Kernel.getASTContext()), Kernel(Kernel), Regions(Regions),
-        Record(Record) {}
+      : Context(Kernel.getASTContext()), Kernel(Kernel), Unit(Unit),
+        Regions(Unit.Regions), Record(Record) {}
 
   /// Returns the kernel's own variables whose type follows a parameter's
   /// constness, the parameters included.
@@ -140,6 +141,7 @@ private:
 
   const clang::ASTContext &Context;
   const clang::FunctionDecl &Kernel;
+  const ParsedUnit &Unit;
   const ArchRegions &Regions;
   UseRecorder &Record;
   Frame *Top = nullptr;

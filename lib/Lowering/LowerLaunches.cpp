@@ -235,7 +235,7 @@ forEachConstant(SmallVector<const Stmt *> Pending, bool EntersCalls,
 }
 
 void FunctionLowering::recordSite(const CUDAKernelCallExpr &E) {
-  const FunctionDecl *Kernel = E.getDirectCallee()->getDefinition();
+  const FunctionDecl *Kernel = Owner.unit().definitionOf(*E.getDirectCallee());
   const ArchRegions &Regions = Owner.unit().Regions;
   if (!Owner.isLinking() || !Kernel || !Kernel->getBody() ||
       !Regions.affectsUserCode())

@@ -85,7 +85,7 @@ static TypeKind kindOf(QualType Type) {
 
 /// Template arguments can run to megabytes, so classes go by their bare names.
 static std::string shortName(QualType Type, const ASTContext &Context) {
-  if (const auto *Alias = dyn_cast<TypedefType>(Type.getTypePtr());
+  if (const auto *Alias = Type->getAs<TypedefType>();
       Alias && !Alias->getDecl()->isCXXClassMember())
     return Alias->getDecl()->getNameAsString();
   if (Type->isFunctionPointerType())

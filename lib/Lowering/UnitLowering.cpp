@@ -207,6 +207,10 @@ static std::string displayName(const FunctionDecl &D) {
 uint32_t UnitLowering::function(const FunctionDecl &Mention) {
   if (uint32_t Known = Numbers.lookup(Mention.getCanonicalDecl()))
     return Known;
+  // A template may be declared in one header and defined in another.
+  if (const FunctionDecl *Pattern = Mention.getTemplateInstantiationPattern();
+      Unit.Instantiator && Pattern && (follows(Mention) || follows(*Pattern)))
+    Unit.definitionOf(Mention);
   const FunctionDecl *Definition = nullptr;
   bool Defined = Mention.hasBody(Definition) && !Definition->isInvalidDecl() &&
                  !Definition->isDependentContext();

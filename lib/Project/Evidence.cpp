@@ -137,7 +137,8 @@ public:
   Gatherer(ArrayRef<Job> Jobs, ArrayRef<UnitResult> Units,
            const RunOptions &Options, const KernelRemedies &Remedies)
       : Jobs(Jobs), Units(Units), Options(Options), Remedies(Remedies),
-        Pool(Options.Parallelism, /*Seconds=*/0, Options.Verbose) {}
+        Pool(Options.Parallelism, /*Seconds=*/0, Options.Verbose,
+             "the compilation") {}
 
   void add(Task &Next) {
     submit(Next, {}, [this, &Next](Compilation Result) {

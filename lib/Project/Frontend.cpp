@@ -9,10 +9,7 @@
 #include "Project/Frontend.h"
 #include "Project/Installation.h"
 #include "Source/Locations.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
-#include "clang/AST/DeclCXX.h"
-#include "clang/AST/DeclTemplate.h"
+
 #include "clang/Basic/DiagnosticDriver.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
@@ -34,6 +31,8 @@ static bool isHarmless(unsigned Id) {
   case diag::err_drv_invalid_value:
   // A call across host and device, which nvcc allows in more places.
   case diag::err_ref_bad_target:
+  // An instantiation that was put off.
+  case diag::err_undefined_internal_type:
   // A #pragma unroll that nvcc ignores.
   case diag::err_pragma_loop_precedes_nonloop:
   case diag::err_pragma_loop_invalid_argument_type:
@@ -142,38 +141,6 @@ void runClang(ArrayRef<std::string> Flags, StringRef File,
 
 std::string flagFor(Pass Which) {
   return Which == Pass::Host ? "--cuda-host-only" : "--cuda-device-only";
-}
-
-/// Whether the first template parameter is a character type, as in strings,
-/// streams and locales. Both libstdc++ and libc++ name it so.
-static bool isOverCharacters(const TemplateDecl *Template) {
-  if (!Template || Template->getTemplateParameters()->empty())
-    return false;
-  const IdentifierInfo *Name =
-      Template->getTemplateParameters()->getParam(0)->getIdentifier();
-  return Name && Name->isStr("_CharT");
-}
-
-bool isBodyIrrelevant(const Decl &D) {
-  const FunctionDecl *Function = D.getAsFunction();
-  if (!Function || Function->hasAttr<CUDADeviceAttr>() ||
-      !D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation()))
-    return false;
-  // The CPU's vector intrinsics.
-  if (Function->hasAttr<TargetAttr>() && Function->hasAttr<AlwaysInlineAttr>())
-    return true;
-  if (!Function->getEnclosingNamespaceContext()->isStdNamespace())
-    return false;
-  // Other templates may hold the user's pointers, or run the user's code.
-  const auto *Class = dyn_cast<CXXRecordDecl>(Function->getDeclContext());
-  if (Function->getDescribedFunctionTemplate())
-    return !Class &&
-           isOverCharacters(Function->getDescribedFunctionTemplate()) &&
-           Function->getDescribedFunctionTemplate()
-                   ->getTemplateParameters()
-                   ->size() <= 3;
-  return !Function->isDependentContext() ||
-         (Class && isOverCharacters(Class->getDescribedClassTemplate()));
 }
 
 } // namespace launchlint

@@ -16,7 +16,7 @@
 
 namespace clang {
 class CompilerInvocation;
-class Decl;
+
 class FrontendAction;
 } // namespace clang
 
@@ -43,9 +43,6 @@ void runClang(llvm::ArrayRef<std::string> Flags, llvm::StringRef File,
 
 /// The flag that has Clang run this pass over CUDA code.
 std::string flagFor(Pass Which);
-
-/// Whether no finding can depend on the body of this function.
-bool isBodyIrrelevant(const clang::Decl &Function);
 
 } // namespace launchlint
 

@@ -8,12 +8,14 @@
 
 #include "Project/Parse.h"
 #include "Project/Installation.h"
+#include "Project/Relevance.h"
 #include "Source/Locations.h"
-#include "clang/AST/ASTConsumer.h"
+
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/SemaConsumer.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace clang;
@@ -28,6 +30,7 @@ struct Attempt {
   UnitResult &Result;
   bool MayRetry;
   bool IsHost;
+  bool PutsOffLibraries;
   size_t RepairsBefore = Files.repairs().size();
   /// The precompiled library headers that the file has yet to include.
   llvm::StringSet<> Awaited;
@@ -40,20 +43,30 @@ struct Attempt {
   }
 };
 
-class Summarizer : public ASTConsumer {
+class Summarizer : public SemaConsumer {
 public:
   Summarizer(Attempt &Try, Preprocessor &PP)
       : Try(Try), PP(PP), Regions(ArchRegions::watch(PP)) {}
 
   bool shouldSkipFunctionBody(Decl *D) override { return isBodyIrrelevant(*D); }
 
+  void InitializeSema(Sema &S) override {
+    Instantiator = Try.PutsOffLibraries ? &S : nullptr;
+  }
+
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *D) override {
+    if (Instantiator)
+      Libraries.consider(*D, *Instantiator);
+  }
+
   void HandleTranslationUnit(ASTContext &Context) override {
     if (Try.willRetry() || !Try.Awaited.empty())
       return;
     recordInputs(Context.getSourceManager());
-    summarizeUnit({Context, PP, *Regions, Try.Work.Options, Try.Work.GPU,
-                   collectFunctions(Context, /*PrecompiledUserCode=*/false)},
-                  Try.Result);
+    ParsedUnit Unit{Context,          PP,           *Regions,
+                    Try.Work.Options, Try.Work.GPU, collectFunctions(Context)};
+    Unit.Instantiator = Instantiator;
+    summarizeUnit(Unit, Try.Result);
   }
 
 private:
@@ -74,6 +87,8 @@ private:
   Attempt &Try;
   Preprocessor &PP;
   std::shared_ptr<ArchRegions> Regions;
+  Sema *Instantiator = nullptr;
+  LibraryInstances Libraries;
 };
 
 class IncludeWatcher : public PPCallbacks {
@@ -154,8 +169,13 @@ PassResult runPass(const Job &Work, const PassOptions &Options,
   }
   // One repair may bring the need for another to light.
   for (unsigned RetriesLeft = Work.IsCuda ? 3 : 0;; --RetriesLeft) {
-    Attempt Try{Work, *Files, Result.Unit, RetriesLeft != 0,
-                Options.Which == Pass::Host};
+    // A description lists the shared variables of all that a kernel calls.
+    Attempt Try{Work,
+                *Files,
+                Result.Unit,
+                RetriesLeft != 0,
+                Options.Which == Pass::Host,
+                Options.SkipBodies && !Work.Options.DescribeKernels};
     parse(Try, Options);
     if (Try.willRetry()) {
       // Code that is meant for nvcc alone may be more than Clang can parse.

@@ -7,6 +7,7 @@
 
 #include "Project/Precompile.h"
 #include "Project/Frontend.h"
+#include "Project/Relevance.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"

@@ -139,6 +139,8 @@ static void addCudaFlags(const Toolkit &Cuda, const Target &GPU,
               // Lets device code launch kernels.
               "-fgpu-rdc", "-U__CUDA_ARCH_LIST__",
               "-D__CUDA_ARCH_LIST__=" + join(Numbers, ",")});
+  if (HasBrokenPackIndexing)
+    Out.emplace_back("-U__cpp_pack_indexing");
 }
 
 static void addNvccDialect(const Toolkit &Cuda, std::vector<std::string> &Out) {

@@ -1,111 +1,39 @@
 //===- ParsedUnit.cpp - One parsed translation unit -----------------------===//
 //
-// Finds functions by walking declarations only, which costs little beside a
-// parse.
+// A late instantiation takes place where all others do, at the end of the file.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Source/ParsedUnit.h"
-#include "Source/PreambleFunctions.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclCXX.h"
-#include "clang/AST/DeclFriend.h"
-#include "clang/AST/DeclTemplate.h"
-#include "clang/AST/ExternalASTSource.h"
-#include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include "clang/Sema/Sema.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace launchlint {
-namespace {
 
-class Collector {
-public:
-  explicit Collector(const SourceManager &SM) : SM(SM) {}
-
-  void visitIfUserCode(const Decl *D) {
-    SourceLocation Loc = D->getLocation();
-    if (Loc.isValid() && !SM.isInSystemHeader(SM.getExpansionLoc(Loc)))
-      visit(D);
-  }
-
-  /// Visits the declarations that a precompiled header took from user code.
-  void visitPrecompiled(ExternalASTSource &Source) {
-    std::vector<FileID> Files;
-    for (unsigned I = 0, E = SM.loaded_sloc_entry_size(); I != E; ++I) {
-      bool Invalid = false;
-      const SrcMgr::SLocEntry &Entry = SM.getLoadedSLocEntry(I, &Invalid);
-      if (!Invalid && Entry.isFile() &&
-          !SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
-        Files.push_back(SM.getFileID(
-            SourceLocation::getFromRawEncoding(Entry.getOffset())));
-    }
-    visitFiles(Source, Files);
-  }
-
-  void visitFiles(ExternalASTSource &Source, ArrayRef<FileID> Files) {
-    for (FileID File : Files) {
-      SmallVector<Decl *> Decls;
-      Source.FindFileRegionDecls(File, 0, SM.getFileIDSize(File), Decls);
-      for (const Decl *D : Decls)
-        visitIfUserCode(D);
-    }
-  }
-
-  std::vector<const FunctionDecl *> Functions;
-
-private:
-  void visit(const Decl *D) {
-    if (!D || !isa<DeclContext, TemplateDecl, FriendDecl>(D) ||
-        !Seen.insert(D).second)
-      return;
-    if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
-      Functions.push_back(Function);
-    } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D)) {
-      visitTemplate(*Template);
-    } else if (const auto *Template = dyn_cast<ClassTemplateDecl>(D)) {
-      visitTemplate(*Template);
-    } else if (const auto *Friend = dyn_cast<FriendDecl>(D)) {
-      visit(Friend->getFriendDecl());
-    } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(D)) {
-      for (const Decl *Member : cast<DeclContext>(D)->decls())
-        visit(Member);
-    }
-  }
-
-  template <class TemplateType>
-  void visitTemplate(const TemplateType &Template) {
-    visit(Template.getTemplatedDecl());
-    for (const auto *Instance : Template.specializations())
-      visit(Instance);
-  }
-
-  const SourceManager &SM;
-  llvm::SmallPtrSet<const Decl *, 32> Seen;
-};
-
-} // namespace
-
-std::vector<const FunctionDecl *> collectFunctions(ASTContext &Context,
-                                                   bool PrecompiledUserCode) {
-  Collector Walk(Context.getSourceManager());
-  ExternalASTSource *Source = Context.getExternalSource();
-  if (Source && PrecompiledUserCode)
-    Walk.visitPrecompiled(*Source);
-  for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls())
-    Walk.visitIfUserCode(D);
-  return std::move(Walk.Functions);
+static void instantiate(FunctionDecl &F, Sema &S) {
+  // The parser has left the file's scope, in which builtins are looked up.
+  llvm::SaveAndRestore Scope(S.TUScope, S.getCurScope());
+  // The file has been judged by now. A body with errors stays unknown.
+  DiagnosticsEngine &Diags = S.getDiagnostics();
+  bool WasQuiet = Diags.getSuppressAllDiagnostics();
+  Diags.setSuppressAllDiagnostics(true);
+  SourceLocation Point = F.getPointOfInstantiation();
+  S.InstantiateFunctionDefinition(Point.isValid() ? Point : F.getLocation(),
+                                  &F);
+  Diags.setSuppressAllDiagnostics(WasQuiet);
 }
 
-std::vector<const FunctionDecl *>
-collectFunctionsWith(ASTContext &Context, ArrayRef<FileID> Precompiled) {
-  Collector Walk(Context.getSourceManager());
-  if (ExternalASTSource *Source = Context.getExternalSource())
-    Walk.visitFiles(*Source, Precompiled);
-  for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls())
-    Walk.visitIfUserCode(D);
-  return std::move(Walk.Functions);
+const FunctionDecl *ParsedUnit::definitionOf(const FunctionDecl &F) const {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  if (Instantiator && !F.isDefined() && F.isImplicitlyInstantiable() &&
+      !F.isDependentContext() &&
+      (F.isUsed() || (Method && Method->isVirtual())))
+    if (const FunctionDecl *Pattern = F.getTemplateInstantiationPattern();
+        Pattern && Pattern->hasBody())
+      instantiate(const_cast<FunctionDecl &>(F), *Instantiator);
+  return F.getDefinition();
 }
 
 } // namespace launchlint

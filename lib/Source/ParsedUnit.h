@@ -9,12 +9,12 @@
 
 #include "Config/Settings.h"
 #include "Source/ArchRegions.h"
+#include "Source/Functions.h"
 #include "Target/Target.h"
-#include <vector>
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace clang {
-class ASTContext;
-class FunctionDecl;
+class Sema;
 } // namespace clang
 
 namespace launchlint {
@@ -25,16 +25,24 @@ struct ParsedUnit {
   const ArchRegions &Regions;
   const Settings &Options;
   const Target &GPU;
-  /// The result of collectFunctions.
-  std::vector<const clang::FunctionDecl *> Functions;
-};
+  /// The functions in which to look for findings.
+  FunctionList Functions;
+  /// Set where Functions leaves some out. A fix must still see them all.
+  llvm::function_ref<FunctionList()> FindAllFunctions;
+  /// Set where instantiations were put off. Never in a compiler, whose code
+  /// would change.
+  clang::Sema *Instantiator = nullptr;
+  /// The code is being built by a compiler that lacks __grid_constant__.
+  bool CompilerIgnoresAnnotation = false;
 
-/// Every function declaration outside system headers, in source order: methods,
-/// template patterns and their instantiations too, but not the lambdas and
-/// local classes within bodies. Bodies are not walked. A precompiled header is
-/// searched only if it may hold user code, as an editor's preamble does.
-std::vector<const clang::FunctionDecl *>
-collectFunctions(clang::ASTContext &Context, bool PrecompiledUserCode = true);
+  FunctionList allFunctions() const {
+    return FindAllFunctions ? FindAllFunctions() : Functions;
+  }
+
+  /// The definition of a function that is called, instantiated now if it was
+  /// put off; null if there is none.
+  const clang::FunctionDecl *definitionOf(const clang::FunctionDecl &F) const;
+};
 
 } // namespace launchlint
 

@@ -80,6 +80,13 @@ static const std::pair<StringRef, Reader> Readers[] = {
 
 static Reader Chosen;
 
+/// LLVM is not instrumented, so its allocators and containers cannot be
+/// checked.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char *__asan_default_options() {
+  return "allow_user_poisoning=0:detect_container_overflow=0";
+}
+
 extern "C" int LLVMFuzzerInitialize(int *Count, char ***Words) {
   for (StringRef Word : ArrayRef(*Words, *Count))
     if (Word.consume_front("--reader="))

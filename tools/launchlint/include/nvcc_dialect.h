@@ -18,6 +18,12 @@
 #include <stdio.h>
 #include <time.h>
 
+// An editor would warn of each use.
+#if !__has_attribute(grid_constant)
+#undef __grid_constant__
+#define __grid_constant__
+#endif
+
 #if __cplusplus >= 201103L
 
 namespace __launchlint {
