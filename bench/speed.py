@@ -2,7 +2,7 @@
 """Measures the command and the plugin beside Clang, as ratios within one run.
 
 command  a cold run, a rerun, and a run after one edit, beside clang++ -fsyntax-only
-plugin   the instructions and peak memory that the plugin adds to clang++ -fsyntax-only
+plugin   the work and peak memory that the plugin adds to clang++ -fsyntax-only
 editor   the time from an edit to its diagnostics, beside stock clangd
 scaling  the cost of ten times the kernels, launches, fields, call depth or files
 
@@ -22,7 +22,6 @@ from latency import edit_costs
 from measure import (
     Cost,
     Entry,
-    count_instructions,
     print_table,
     read_database,
     run,
@@ -31,6 +30,7 @@ from measure import (
     translate,
     write_database,
 )
+from overhead import by_instructions, by_time
 
 SMALLEST = Shape(files=1, kernels=1, launches=1, fields=1, depth=1)
 SCALES = {
@@ -110,19 +110,21 @@ class Bench:
         )
 
     def plugin(self) -> None:
-        load = f"-fplugin={self.options.build.resolve() / 'lib/launchlint.so'}"
-        rows = []
-        for entry in self.cuda_files()[1]:
-            # Warnings cost the same with and without, but the plugin's must be printed.
-            plain = [word for word in entry["arguments"] if word != "-Wno-everything"]
-            commands = (plain, [*plain, load])
-            memory = [run(command, entry["directory"]).megabytes for command in commands]
-            work = [count_instructions(command, entry["directory"]) for command in commands]
-            rows.append(
-                [Path(entry["file"]).name, f"{work[0] / 1e9:.2f}", f"{work[1] / work[0] - 1:+.1%}"]
-                + [f"{memory[0]:.0f}", f"{memory[1] / memory[0] - 1:+.1%}"]
-            )
-        print_table(["file", "billion instructions", "plugin", "peak MB", "plugin"], *rows)
+        library = self.options.build.resolve() / "lib/launchlint.so"
+        entries = self.cuda_files()[1]
+        measure = by_instructions if self.options.instructions else by_time
+        added = list(measure(entries, f"-fplugin={library}", self.scratch))
+        unit = "billion instructions" if self.options.instructions else "CPU s"
+        print_table(
+            ["file", unit, "plugin", "peak MB", "plugin"],
+            *(
+                [one.name, f"{one.work:.2f}", f"{one.work_ratio - 1:+.1%}"]
+                + [f"{one.megabytes:.0f}", f"{one.memory_ratio - 1:+.1%}"]
+                for one in added
+            ),
+        )
+        print("work of", spread([one.work_ratio for one in added]))
+        print("memory of", spread([one.memory_ratio for one in added]))
 
     def editor(self) -> None:
         launcher = self.options.build.resolve() / "bin/launchlint-clangd"
@@ -177,6 +179,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a pattern for the files, or the dimensions")
     parser.add_argument("--compare", action="store_true", help="also run without the short cuts")
     parser.add_argument("--tidy", metavar="CLANG_TIDY", help="also run its analyzer checks")
+    parser.add_argument("--instructions", action="store_true", help="count them, for the plugin")
     parser.add_argument("--clangd", default="clangd-22", help="the stock server")
     parser.add_argument("--edits", type=int, default=15, help="for each file")
     options = parser.parse_args()

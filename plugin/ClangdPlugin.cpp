@@ -12,7 +12,9 @@
 #include "PassTarget.h"
 #include "Project/Chevrons.h"
 
+#include "Source/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclGroup.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -75,6 +77,12 @@ public:
 
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *D) override {
     Preamble.Touched.push_back(D);
+    // Host code may lead to a launch. Most device code is never looked at.
+    const FunctionDecl *Pattern = D->getTemplateInstantiationPattern();
+    if (Pattern && Pattern->hasBody(Pattern) && Pattern->isFromASTFile() &&
+        (D->hasAttr<CUDAGlobalAttr>() ||
+         (D->hasAttr<CUDADeviceAttr>() && !D->hasAttr<CUDAHostAttr>())))
+      putOff(*D, *Preamble.Instantiator);
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {

@@ -88,6 +88,12 @@ std::vector<KernelFamily> findKernels(const ParsedUnit &Unit) {
       Groups[primaryOf(*Function)].insert(Function->getFirstDecl());
   std::vector<KernelFamily> Families;
   for (const auto &[Primary, Members] : Groups) {
+    // Only a parameter of class type is followed into the body.
+    for (const FunctionDecl *Member : Members)
+      if (llvm::any_of(Member->parameters(), [](const ParmVarDecl *P) {
+            return P->getType()->isRecordType();
+          }))
+        Unit.definitionOf(*Member);
     Families.push_back(makeFamily(*Primary, Members.getArrayRef()));
     for (KernelInstance &Instance : Families.back().Instances)
       Instance.Uses = analyzeParamUses(*Instance.Decl, Unit);

@@ -259,9 +259,10 @@ Id FunctionLowering::destroy(Id Address, QualType Type, SourceLocation Loc) {
     return 0;
   if (std::optional<Id> Modelled = containerDestruction(Address, *Class, Loc))
     return *Modelled;
-  if (!Owner.follows(*Class->getDestructor()))
+  const FunctionDecl &Destructor = *Class->getDestructor();
+  if (!Owner.follows(Destructor, Destructor.getLocation()))
     return 0;
-  return invoke(*Class->getDestructor(), {Address}, {}, Loc);
+  return invoke(Destructor, {Address}, {}, Loc);
 }
 
 Id FunctionLowering::newExpression(const CXXNewExpr &E) {

@@ -111,14 +111,15 @@ static bool isTransparentHeader(StringRef Name) {
   return llvm::is_contained(Headers, Name);
 }
 
-bool UnitLowering::follows(const FunctionDecl &D) const {
+bool UnitLowering::follows(const FunctionDecl &D,
+                           SourceLocation Definition) const {
   if (!isInSystemHeader(D))
     return true;
   switch (libraryOf(D)) {
   case Library::Standard: {
     const SourceManager &SM = Unit.Context.getSourceManager();
     return isTransparentHeader(llvm::sys::path::filename(
-        SM.getFilename(SM.getExpansionLoc(D.getLocation()))));
+        SM.getFilename(SM.getExpansionLoc(Definition))));
   }
   case Library::Thrust:
     return !isAlgorithm(D) && !isInNamespace(D, "system") &&
@@ -185,6 +186,7 @@ uint64_t UnitLowering::keyOf(const NamedDecl &D) {
 
 uint32_t UnitLowering::addFunction(Function F) {
   Result.Functions.push_back(std::move(F));
+  PendingSignatures.push_back(nullptr);
   PendingFunctions.push_back(nullptr);
   return Result.Functions.size() - 1;
 }
@@ -207,20 +209,21 @@ static std::string displayName(const FunctionDecl &D) {
 uint32_t UnitLowering::function(const FunctionDecl &Mention) {
   if (uint32_t Known = Numbers.lookup(Mention.getCanonicalDecl()))
     return Known;
-  // A template may be declared in one header and defined in another.
-  if (const FunctionDecl *Pattern = Mention.getTemplateInstantiationPattern();
-      Unit.Instantiator && Pattern && (follows(Mention) || follows(*Pattern)))
-    Unit.definitionOf(Mention);
   const FunctionDecl *Definition = nullptr;
   bool Defined = Mention.hasBody(Definition) && !Definition->isInvalidDecl() &&
                  !Definition->isDependentContext();
   const FunctionDecl &D = Defined ? *Definition : *Mention.getFirstDecl();
+  // A template may be declared in one header and defined in another.
+  const FunctionDecl *Pattern = Unit.putOffPattern(D);
+  const FunctionDecl &Written = Pattern ? *Pattern : D;
+  Defined |= Pattern != nullptr;
+
   Function F;
   F.Name = displayName(D);
-  F.Place = place(D.getLocation());
+  F.Place = place(Written.getLocation());
   F.Flags = flagsOf(D);
   // A body that was skipped or has errors exists, so it is not out of sight.
-  if (Defined ? follows(D)
+  if (Defined ? follows(D, Written.getLocation())
               : F.is(Function::IsKernel) &&
                     (D.isDefined() || D.isTemplateInstantiation() ||
                      Result.HadErrors) &&
@@ -236,7 +239,7 @@ uint32_t UnitLowering::function(const FunctionDecl &Mention) {
       F.Key = keyOf(D);
   }
   uint32_t Index = addFunction(std::move(F));
-  PendingFunctions[Index] = &D;
+  PendingSignatures[Index] = PendingFunctions[Index] = &D;
   return Numbers[Mention.getCanonicalDecl()] = Index;
 }
 
@@ -258,24 +261,40 @@ void UnitLowering::describeSignature(const FunctionDecl &D, Function &F) {
   }
 }
 
-void UnitLowering::completeFunction(uint32_t Index) {
-  const Decl *Pending = std::exchange(PendingFunctions[Index], nullptr);
+void UnitLowering::completeSignature(uint32_t Index) {
+  const Decl *Pending = std::exchange(PendingSignatures[Index], nullptr);
   if (!Pending)
     return;
   Function &F = Result.Functions[Index];
-  if (const auto *Constant = dyn_cast<VarDecl>(Pending))
-    return FunctionLowering(*this, F).lowerInitializer(*Constant);
   const auto &D = *cast<FunctionDecl>(Pending);
-  if (F.is(Function::IsKernel))
+  if (F.is(Function::IsKernel)) {
+    // The parameters take their names from the definition.
+    if (const FunctionDecl *Pattern = Unit.putOffPattern(D);
+        Pattern && Pattern->getFirstDecl() != Pattern->getMostRecentDecl())
+      Unit.definitionOf(D);
     for (const ParmVarDecl *P : D.parameters())
       F.Parameters.push_back(
           parameter(identifierOf(*P), P->getType(), P->getLocation()));
+  }
   if (F.is(Function::IsKernel) && isLinking())
     F.InstanceName = instanceName(D);
   if (F.is(Function::IsLinkable))
     describeSignature(D, F);
-  if (F.is(Function::HasBody))
-    FunctionLowering(*this, F).lowerFunction(D);
+}
+
+void UnitLowering::completeFunction(uint32_t Index) {
+  const Decl *Pending = std::exchange(PendingFunctions[Index], nullptr);
+  if (!Pending)
+    return;
+  completeSignature(Index);
+  Function &F = Result.Functions[Index];
+  if (const auto *Constant = dyn_cast<VarDecl>(Pending))
+    return FunctionLowering(*this, F).lowerInitializer(*Constant);
+  if (!F.is(Function::HasBody))
+    return;
+  const auto &D = *cast<FunctionDecl>(Pending);
+  const FunctionDecl *Definition = Unit.definitionOf(D);
+  FunctionLowering(*this, F).lowerFunction(Definition ? *Definition : D);
 }
 
 void UnitLowering::completeAll() {

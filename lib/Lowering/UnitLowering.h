@@ -31,6 +31,7 @@ public:
   const Summary &summary() const { return Result; }
   /// Completes every function and place, so that the summary can leave the AST.
   void completeAll();
+  void completeSignature(uint32_t Index) override;
   void completeFunction(uint32_t Index) override;
   void completePlace(uint32_t Index) override;
   /// Whether device code that was lowered differs in the other pass.
@@ -61,7 +62,8 @@ public:
   bool isInSystemHeader(const clang::Decl &D) const;
   uint64_t keyOf(const clang::NamedDecl &D);
   /// Whether calls to D are analysed from its body, where it has one.
-  bool follows(const clang::FunctionDecl &D) const;
+  bool follows(const clang::FunctionDecl &D,
+               clang::SourceLocation Definition) const;
 
 private:
   void addEntries();
@@ -75,7 +77,7 @@ private:
   bool SawOtherPass = false;
 
   /// What is left to do for each function and place; null or invalid when done.
-  std::vector<const clang::Decl *> PendingFunctions;
+  std::vector<const clang::Decl *> PendingSignatures, PendingFunctions;
   std::vector<clang::SourceLocation> PendingPlaces;
 
   /// Functions, globals and virtual tables by their canonical declarations.

@@ -20,11 +20,20 @@ Condition Conditions::newTest(Test Info) {
 Condition Conditions::decide(uint32_t Test, Condition Then, Condition Else) {
   if (Then == Else)
     return Then;
-  auto [Entry, IsNew] =
-      Unique.try_emplace(Key(Test, Then, Else), Decisions.size());
-  if (IsNew)
-    Decisions.push_back({Test, Then, Else});
-  return Entry->second;
+  return Unique.number(Decisions, Decision{Test, Then, Else});
+}
+
+Conditions::Remembered &Conditions::slotFor(Operands Key) {
+  return Recent[hashOfWords({Key[0], Key[1], Key[2]}) & (Recent.size() - 1)];
+}
+
+Condition Conditions::remember(Operands Key, Condition Result) {
+  constexpr size_t MaxRecent = 1 << 16;
+  if (Recent.size() < std::min(4 * Decisions.size(), MaxRecent))
+    Recent.assign(4 * Recent.size(), {});
+  if (!Work.exhausted())
+    slotFor(Key) = {Key, Result};
+  return Result;
 }
 
 Condition Conditions::outcome(Condition C, uint32_t Test, bool Holds) const {
@@ -52,8 +61,9 @@ Condition Conditions::select(Condition If, Condition Then, Condition Else) {
     return Else;
   if (Then == Always && Else == Never)
     return If;
-  if (auto Known = Selected.find({If, Then, Else}); Known != Selected.end())
-    return Known->second;
+  Operands Key = {If, Then, Else};
+  if (const Remembered &Known = slotFor(Key); Known.Key == Key)
+    return Known.Result;
   llvm::SaveAndRestore Nesting(Depth, Depth + 1);
   if (!takeStep())
     return Never;
@@ -64,10 +74,7 @@ Condition Conditions::select(Condition If, Condition Then, Condition Else) {
                   outcome(Else, Top, Holds));
   };
   Condition Holds = Branch(true);
-  Condition Result = decide(Top, Holds, Branch(false));
-  if (!Work.exhausted())
-    Selected[{If, Then, Else}] = Result;
-  return Result;
+  return remember(Key, decide(Top, Holds, Branch(false)));
 }
 
 Condition Conditions::simplify(Condition C, Condition Given) {
@@ -75,8 +82,9 @@ Condition Conditions::simplify(Condition C, Condition Given) {
     return Always;
   if (C <= Always || Given <= Always)
     return C;
-  if (auto Known = Simplified.find({C, Given}); Known != Simplified.end())
-    return Known->second;
+  Operands Key = {C, Given, NoOperand};
+  if (const Remembered &Known = slotFor(Key); Known.Key == Key)
+    return Known.Result;
   llvm::SaveAndRestore Nesting(Depth, Depth + 1);
   if (!takeStep())
     return C;
@@ -92,9 +100,7 @@ Condition Conditions::simplify(Condition C, Condition Given) {
     Condition Holds = simplify(D.Then, Then);
     Result = decide(D.Test, Holds, simplify(D.Else, Else));
   }
-  if (!Work.exhausted())
-    Simplified[{C, Given}] = Result;
-  return Result;
+  return remember(Key, Result);
 }
 
 Condition Conditions::forSome(Condition C, TestFilter Chosen, uint32_t First) {

@@ -9,8 +9,10 @@
 #ifndef LAUNCHLINT_MEMORY_CONDITIONS_H
 #define LAUNCHLINT_MEMORY_CONDITIONS_H
 
+#include "Memory/Interned.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include <array>
 #include <cstdint>
 #include <tuple>
 #include <vector>
@@ -71,20 +73,35 @@ private:
     uint32_t Test = 0;
     Condition Then = Never;
     Condition Else = Never;
+
+    uint32_t hash() const { return hashOfWords({Test, Then, Else}); }
+    bool operator==(const Decision &Other) const {
+      return Test == Other.Test && Then == Other.Then && Else == Other.Else;
+    }
   };
-  using Key = std::tuple<uint32_t, uint32_t, uint32_t>;
+  /// The operands of select, or of simplify with NoOperand.
+  using Operands = std::array<Condition, 3>;
+  static constexpr Condition NoOperand = ~0U;
+  struct Remembered {
+    Operands Key = {};
+    Condition Result = Never;
+  };
   using Memo = llvm::DenseMap<Condition, Condition>;
 
   Condition decide(uint32_t Test, Condition Then, Condition Else);
   Condition outcome(Condition C, uint32_t Test, bool Holds) const;
   Condition forSome(Condition C, TestFilter Chosen, uint32_t First, Memo &Done);
   bool takeStep();
+  Remembered &slotFor(Operands Key);
+  Condition remember(Operands Key, Condition Result);
 
   Budget &Work;
   std::vector<Test> Tests = std::vector<Test>(1);
   std::vector<Decision> Decisions = std::vector<Decision>(2);
-  llvm::DenseMap<Key, Condition> Unique, Selected;
-  llvm::DenseMap<std::pair<Condition, Condition>, Condition> Simplified;
+  Interned Unique;
+  /// Recent results. A newer one replaces an older, so that the table fits the
+  /// processor's cache.
+  std::vector<Remembered> Recent = std::vector<Remembered>(256);
   unsigned Depth = 0;
 };
 

@@ -254,16 +254,19 @@ Value Interpreter::branch(Condition Test, llvm::function_ref<Value()> Then,
     return Else();
   llvm::SaveAndRestore Open(OpenBranches, OpenBranches + 1);
   State Other = Memory.Now;
-  Other.Path = Logic.select(Test, Never, Other.Path);
+  Condition Whole = Other.Path, NotTaken = Logic.select(Test, Never, Whole);
+  Other.Path = NotTaken;
   Memory.Now.Path = Taken;
   Value First = Then();
   std::swap(Memory.Now, Other);
   Value Second = Else();
   if (Aborted)
     return 0;
+  if (Other.Path != Taken || Memory.Now.Path != NotTaken)
+    Whole = Never;
   Condition ChoosesFirst = Never;
-  Memory.Now =
-      Memory.merge(std::move(Other), std::move(Memory.Now), &ChoosesFirst);
+  Memory.Now = Memory.merge(std::move(Other), std::move(Memory.Now),
+                            First == Second ? nullptr : &ChoosesFirst, Whole);
   return Pool.choose(ChoosesFirst, First, Second);
 }
 

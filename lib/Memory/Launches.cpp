@@ -23,7 +23,7 @@ void Interpreter::launch(const Node &N, llvm::ArrayRef<Value> Inputs) {
     FunctionRef Kernel = {frame().Ref.Unit, static_cast<uint32_t>(N.Imm)};
     if (Callee.is(Type::Function))
       Kernel = Code.definition({Callee.A, Callee.B});
-    if (!Code.function(Kernel).is(Function::IsKernel)) {
+    if (!Code.signature(Kernel).is(Function::IsKernel)) {
       for (Value Input : Inputs.drop_front(2))
         Memory.forgetReachable(Input, /*KeepsFirst=*/true);
       return 0;
@@ -58,7 +58,7 @@ void Interpreter::launchKernel(
     FunctionRef Kernel, const Node &N, Value Block,
     llvm::function_ref<std::optional<Arguments>()> ReadArguments) {
   ActiveLaunch Active = {Kernel,
-                         &Code.function(Kernel),
+                         &Code.signature(Kernel),
                          placeOf(N),
                          (N.Flags & Node::MayNotRun) != 0,
                          OnDevice,

@@ -276,20 +276,27 @@ Heap Store::merge(const Heap &A, const Heap &B, Combiner Combine) {
       });
 }
 
-State Store::merge(State A, State B, Condition *ChoosesA) {
+State Store::merge(State A, State B, Condition *ChoosesA, Condition Whole) {
   Condition Selector = A.isLive() ? Always : Never;
   if (A.isLive() && B.isLive()) {
     // Paths out of a loop's summarised rounds may overlap.
     Condition OnlyA =
-        Logic.compatible(A.Path, B.Path)
+        Whole == Never && Logic.compatible(A.Path, B.Path)
             ? Logic.both(A.Path, Logic.select(B.Path, Pool.coinToss(), Always))
             : A.Path;
-    A.Path = Logic.either(A.Path, B.Path);
-    Selector = Logic.simplify(OnlyA, A.Path);
-    A.Memory = merge(A.Memory, B.Memory, [&](Value X, Value Y, int64_t) {
-      return Pool.choose(Selector, X, Y);
-    });
-    A.Result = Pool.choose(Selector, A.Result, B.Result);
+    A.Path = Whole != Never ? Whole : Logic.either(A.Path, B.Path);
+    // Often the two agree in everything, and no selector is needed.
+    std::optional<Condition> Simplified;
+    auto SelectsA = [&] {
+      return Simplified ? *Simplified
+                        : Simplified.emplace(Logic.simplify(OnlyA, A.Path));
+    };
+    auto Choose = [&](Value X, Value Y, int64_t = 0) {
+      return X == Y ? X : Pool.choose(SelectsA(), X, Y);
+    };
+    A.Memory = merge(A.Memory, B.Memory, Choose);
+    A.Result = Choose(A.Result, B.Result);
+    Selector = ChoosesA ? SelectsA() : Never;
   }
   if (ChoosesA)
     *ChoosesA = Selector;

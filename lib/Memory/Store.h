@@ -74,8 +74,10 @@ public:
   void expose(ObjectId Id, int64_t Begin = 0, int64_t End = Unbounded);
   void forgetExposed();
 
-  /// Also yields the condition under which the result is A.
-  State merge(State A, State B, Condition *ChoosesA = nullptr);
+  /// Also yields the condition under which the result is A. Whole is the path
+  /// that the two are known to divide between them, or Never.
+  State merge(State A, State B, Condition *ChoosesA = nullptr,
+              Condition Whole = Never);
   Heap merge(const Heap &A, const Heap &B, Combiner Combine);
 
 private:

@@ -16,40 +16,13 @@ using Type = Term::Type;
 /// A choice between more values than this becomes unknown.
 constexpr unsigned MaxAlternatives = 12;
 
-Term Values::TermInfo::getEmptyKey() {
-  return {Type::Blank, 0, false, false, 1};
-}
-Term Values::TermInfo::getTombstoneKey() {
-  return {Type::Blank, 0, false, false, 2};
-}
-
-unsigned Values::TermInfo::getHashValue(const Term &T) {
-  uint64_t Hash = static_cast<uint64_t>(T.Kind);
-  for (uint64_t Part :
-       {uint64_t{T.A}, (uint64_t{T.B} << 32) | T.C, static_cast<uint64_t>(T.N),
-        static_cast<uint64_t>(T.Stride ^ T.End)})
-    Hash = (llvm::rotl(Hash, 23) ^ Part) * 0x9e3779b97f4a7c15;
-  return Hash >> 32;
-}
-
-bool Values::TermInfo::isEqual(const Term &A, const Term &B) {
-  return A.Kind == B.Kind && A.A == B.A && A.N == B.N && A.B == B.B &&
-         A.C == B.C && A.Stride == B.Stride && A.End == B.End &&
-         A.Origin == B.Origin;
-}
-
 Values::Values(Conditions &Logic) : Logic(Logic) {
   // Value zero is what a statement yields; object zero is no object.
   unknown(Traits::Opaque);
   Objects.emplace_back();
 }
 
-Value Values::intern(const Term &T) {
-  auto [Entry, IsNew] = Numbers.try_emplace(T, Terms.size());
-  if (IsNew)
-    Terms.push_back(T);
-  return Entry->second;
-}
+Value Values::intern(const Term &T) { return Numbers.number(Terms, T); }
 
 ObjectId Values::addObject(const Object &Info) {
   Objects.push_back(Info);

@@ -75,6 +75,15 @@ struct Term {
   uint64_t Inputs = 0;
 
   bool is(Type Wanted) const { return Kind == Wanted; }
+  uint32_t hash() const {
+    return hashOfWords({(uint64_t{A} << 8) | static_cast<uint8_t>(Kind),
+                        (uint64_t{B} << 32) | C, static_cast<uint64_t>(N),
+                        static_cast<uint64_t>(Stride ^ End)});
+  }
+  bool operator==(const Term &T) const {
+    return Kind == T.Kind && A == T.A && N == T.N && B == T.B && C == T.C &&
+           Stride == T.Stride && End == T.End && Origin == T.Origin;
+  }
 };
 
 struct Leaf {
@@ -136,13 +145,6 @@ public:
   std::pair<int64_t, int64_t> LastCompared;
 
 private:
-  struct TermInfo {
-    static Term getEmptyKey();
-    static Term getTombstoneKey();
-    static unsigned getHashValue(const Term &T);
-    static bool isEqual(const Term &A, const Term &B);
-  };
-
   void addLeaves(Value V, Condition Given, Leaves &Found);
   Value compact(Value V);
   Value applyToLeaves(Operator Kind, Value Left, Value Right);
@@ -154,7 +156,7 @@ private:
 
   Conditions &Logic;
   std::deque<Term> Terms;
-  llvm::DenseMap<Term, Value, TermInfo> Numbers;
+  Interned Numbers;
   std::deque<Object> Objects;
   llvm::DenseMap<Value, ObjectId> Pointees;
   llvm::DenseMap<uint64_t, ObjectId> Nulls;

@@ -55,8 +55,8 @@ public:
   }
 
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *D) override {
-    if (Instantiator)
-      Libraries.consider(*D, *Instantiator);
+    if (Instantiator && Libraries.canWait(*D))
+      putOff(*D, *Instantiator);
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {

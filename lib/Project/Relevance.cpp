@@ -14,7 +14,7 @@
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Sema/Sema.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -60,11 +60,8 @@ static bool isInKnownLibrary(const Decl &D) {
          SM.isInSystemHeader(SM.getExpansionLoc(D.getLocation()));
 }
 
-void LibraryInstances::consider(const FunctionDecl &Instance, Sema &S) {
-  auto &Queue = S.PendingInstantiations;
-  if (!Queue.empty() && Queue.back().first == &Instance &&
-      isInKnownLibrary(Instance) && !offersTemplates(Instance))
-    Queue.pop_back();
+bool LibraryInstances::canWait(const FunctionDecl &Instance) {
+  return isInKnownLibrary(Instance) && !offersTemplates(Instance);
 }
 
 bool LibraryInstances::offersTemplates(const Decl &Instance) {

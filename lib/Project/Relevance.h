@@ -15,7 +15,7 @@ class CXXRecordDecl;
 class Decl;
 class FunctionDecl;
 class QualType;
-class Sema;
+
 class TemplateArgument;
 } // namespace clang
 
@@ -24,12 +24,11 @@ namespace launchlint {
 /// Whether no finding can depend on the body of this function.
 bool isBodyIrrelevant(const clang::Decl &Function);
 
-/// Puts off the instantiations of library functions until an analysis asks for
-/// them. It never asks for the insides of a Thrust algorithm, for one.
+/// Picks the instantiations that can wait until an analysis asks for them. It
+/// never asks for the insides of a Thrust algorithm, for one.
 class LibraryInstances {
 public:
-  /// Takes a function that Sema has just queued for instantiation.
-  void consider(const clang::FunctionDecl &Instance, clang::Sema &S);
+  bool canWait(const clang::FunctionDecl &Instance);
 
 private:
   /// Whether library code that is given this could instantiate a template of

@@ -25,15 +25,29 @@ static void instantiate(FunctionDecl &F, Sema &S) {
   Diags.setSuppressAllDiagnostics(WasQuiet);
 }
 
-const FunctionDecl *ParsedUnit::definitionOf(const FunctionDecl &F) const {
+const FunctionDecl *ParsedUnit::putOffPattern(const FunctionDecl &F) const {
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
-  if (Instantiator && !F.isDefined() && F.isImplicitlyInstantiable() &&
-      !F.isDependentContext() &&
-      (F.isUsed() || (Method && Method->isVirtual())))
-    if (const FunctionDecl *Pattern = F.getTemplateInstantiationPattern();
-        Pattern && Pattern->hasBody())
-      instantiate(const_cast<FunctionDecl &>(F), *Instantiator);
+  if (!Instantiator || F.isDefined() || !F.isImplicitlyInstantiable() ||
+      F.isDependentContext() ||
+      !(F.isUsed() || (Method && Method->isVirtual())))
+    return nullptr;
+  const FunctionDecl *Pattern = F.getTemplateInstantiationPattern();
+  return Pattern && Pattern->hasBody(Pattern) ? Pattern : nullptr;
+}
+
+const FunctionDecl *ParsedUnit::definitionOf(const FunctionDecl &F) const {
+  if (putOffPattern(F))
+    instantiate(const_cast<FunctionDecl &>(F), *Instantiator);
   return F.getDefinition();
+}
+
+void putOff(FunctionDecl &Instance, Sema &S) {
+  auto &Queue = S.PendingInstantiations;
+  if (Queue.empty() || Queue.back().first != &Instance)
+    return;
+  Queue.pop_back();
+  // Sema would otherwise complain at the end that it was never defined.
+  Instance.setIsUsed();
 }
 
 } // namespace launchlint

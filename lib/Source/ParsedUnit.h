@@ -39,10 +39,15 @@ struct ParsedUnit {
     return FindAllFunctions ? FindAllFunctions() : Functions;
   }
 
+  /// The definition that F would be instantiated from, if that was put off.
+  const clang::FunctionDecl *putOffPattern(const clang::FunctionDecl &F) const;
   /// The definition of a function that is called, instantiated now if it was
   /// put off; null if there is none.
   const clang::FunctionDecl *definitionOf(const clang::FunctionDecl &F) const;
 };
+
+/// Takes the instantiation that Sema has just queued off its queue.
+void putOff(clang::FunctionDecl &Instance, clang::Sema &S);
 
 } // namespace launchlint
 

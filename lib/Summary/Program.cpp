@@ -103,6 +103,12 @@ const Function &Program::function(FunctionRef F) const {
   return summary(F.Unit).Functions[F.Index];
 }
 
+const Function &Program::signature(FunctionRef F) const {
+  if (SummarySource *Source = Units[F.Unit].Source)
+    Source->completeSignature(F.Index);
+  return summary(F.Unit).Functions[F.Index];
+}
+
 const Place &Program::place(PlaceRef P) const {
   if (SummarySource *Source = Units[P.Unit].Source)
     Source->completePlace(P.Index);
@@ -157,7 +163,7 @@ FunctionRef Program::inDevicePass(FunctionRef Kernel) const {
   std::optional<uint32_t> Pass = Units[Kernel.Unit].DevicePass;
   if (!Pass)
     return {};
-  return {*Pass, DeviceKernels.lookup({*Pass, function(Kernel).Key})};
+  return {*Pass, DeviceKernels.lookup({*Pass, signature(Kernel).Key})};
 }
 
 } // namespace launchlint

@@ -50,6 +50,8 @@ public:
   const Summary &summary(uint32_t Index) const { return *Units[Index].Facts; }
   /// With its body and parameters.
   const Function &function(FunctionRef F) const;
+  /// With its parameters, and perhaps without its body.
+  const Function &signature(FunctionRef F) const;
   const Place &place(PlaceRef P) const;
   Location locate(PlaceRef P) const;
   std::vector<Location> macroLocations(PlaceRef P) const;

@@ -248,6 +248,7 @@ struct Summary {
 class SummarySource {
 public:
   virtual ~SummarySource() = default;
+  virtual void completeSignature(uint32_t Index) = 0;
   virtual void completeFunction(uint32_t Index) = 0;
   virtual void completePlace(uint32_t Index) = 0;
 };
