@@ -65,6 +65,8 @@ config.environment.update(
 
 config.available_features.add(f"llvm-{config.llvm_major}")
 config.available_features.add(f"cuda-{cuda_version // 1000}")
+if int(config.llvm_major) >= 20:
+    config.available_features.add("clang-grid-constant")
 if has_gpu():
     config.available_features.add("gpu")
 
@@ -88,6 +90,9 @@ if config.sanitizer_runtime:
 clang = [*host, llvm / "clang++", f"--cuda-path={cuda}", "-Wno-unknown-cuda-version"]
 if (cuda / "include/cccl").exists():
     clang += ["-isystem", cuda / "include/cccl"]
+# As lib/Support/Compat.h explains, no Thrust program compiles without this.
+if int(config.llvm_major) == 19:
+    clang.append("-U__cpp_pack_indexing")
 
 # lit replaces in order, so a name stands before those that are its prefixes.
 for name, words in (

@@ -38,8 +38,7 @@ std::vector<Finding> lintUnit(const ParsedUnit &Unit) {
           *Fixes, [&](const OriginFix &F) { return F.Origin == Origin; });
       return Found == Fixes->end() ? nullptr : &*Found;
     };
-    checkHazards(analyzeMemory(Code, /*WantsReports=*/false).Hazards, FindFix,
-                 Findings);
+    checkHazards(analyzeMemory(Code, Effort::Quick).Hazards, FindFix, Findings);
   }
   sortAndDeduplicate(Findings);
   return Findings;
@@ -133,7 +132,7 @@ ProjectResult joinUnits(llvm::ArrayRef<UnitResult> Units) {
   joinKernelFacts(Kernels, Result.Findings);
 
   Program Code(std::move(Linked));
-  MemoryFacts Facts = analyzeMemory(Code, /*WantsReports=*/true);
+  MemoryFacts Facts = analyzeMemory(Code, Effort::Thorough);
   checkHazards(
       Facts.Hazards,
       [&](const Location &Origin) {

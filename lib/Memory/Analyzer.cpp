@@ -10,9 +10,9 @@
 
 namespace launchlint {
 
-MemoryFacts analyzeMemory(const Program &Code, bool WantsReports) {
+MemoryFacts analyzeMemory(const Program &Code, Effort Goal) {
   Progress Shared;
-  Shared.WantsReports = WantsReports;
+  Shared.Goal = Goal;
   for (FunctionRef Root : Code.launchers())
     if (!Shared.Completed.contains(Root.id()) &&
         !Code.place({Root.Unit, Code.function(Root).Place}).InSystemHeader)

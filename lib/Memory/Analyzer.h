@@ -20,8 +20,14 @@ struct MemoryFacts {
   AnalysisStats Stats;
 };
 
-/// Launches and Stats are filled in only with WantsReports.
-MemoryFacts analyzeMemory(const Program &Code, bool WantsReports);
+enum class Effort : uint8_t {
+  /// For a compiler or an editor. Each function that runs out of work budget
+  /// halves that of the rest, and only Hazards is filled in.
+  Quick,
+  Thorough,
+};
+
+MemoryFacts analyzeMemory(const Program &Code, Effort Goal);
 
 } // namespace launchlint
 

@@ -14,6 +14,7 @@ using Type = Term::Type;
 /// Deeper nesting of calls and expressions together is given up, to spare the
 /// stack.
 constexpr unsigned MaxNesting = 700;
+constexpr unsigned MaxHalvings = 5;
 
 void Interpreter::run(FunctionRef Root) {
   const Function &F = Code.function(Root);
@@ -21,8 +22,8 @@ void Interpreter::run(FunctionRef Root) {
   RegistersMemory = Code.registersMemory(Root.Unit);
   OnDevice = F.is(Function::IsKernel) || F.is(Function::DeviceOnly);
   // A long function earns more steps than a short one that calls much.
-  Work.Limit = Options->WorkBudget +
-               (uint64_t{Options->WorkBudget} * F.Nodes.size() / 10000);
+  uint64_t Share = std::max(Options->WorkBudget >> Shared.Halvings, 1U);
+  Work.Limit = Share + (Share * F.Nodes.size() / 10000);
   Pageable = Pool.coinToss();
   Arguments Unknowns;
   for (unsigned I = 0; I != F.NumArguments; ++I)
@@ -37,8 +38,11 @@ void Interpreter::run(FunctionRef Root) {
     Unknowns[1] = Pool.pointer(Memory.create(
         Info, Pool.index(Text, Pool.unknown(Traits::Free), 1, 0)));
   }
-  if (!enter(Root, Unknowns, {}, Work.Limit) && Work.exhausted())
+  if (!enter(Root, Unknowns, {}, Work.Limit) && Work.exhausted()) {
     noteOverBudget(Root);
+    if (Shared.Goal == Effort::Quick && Shared.Halvings < MaxHalvings)
+      ++Shared.Halvings;
+  }
 
   for (FunctionRef Done : Completed)
     Shared.Completed.insert(Done.id());

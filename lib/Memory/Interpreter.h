@@ -27,7 +27,9 @@ namespace launchlint {
 
 /// What the runs over one program share.
 struct Progress {
-  bool WantsReports = false;
+  Effort Goal = Effort::Quick;
+  /// How often the work budget has been halved.
+  unsigned Halvings = 0;
   std::vector<Hazard> Hazards;
   std::map<std::tuple<Location, Location, std::string>, LaunchReport> Launches;
   /// Functions followed to their end, and those not worth another try.

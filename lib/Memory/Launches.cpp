@@ -75,7 +75,7 @@ void Interpreter::launchKernel(
   if (!Passed || Passed->size() != Active.Body->Parameters.size())
     return;
   Active.Passed = std::move(*Passed);
-  if (Shared.WantsReports)
+  if (Shared.Goal == Effort::Thorough)
     recordLaunch(Block);
   checkParameterTypes();
   if (passesSuspect() && runKernel())

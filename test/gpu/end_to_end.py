@@ -110,7 +110,8 @@ def build(program: Program, stage: str, compiler: str, args: argparse.Namespace)
         return f"{label}: built"
     pattern = rf"Function properties for \w*{program.copier}\w*\s+(\d+) bytes stack frame"
     frames = sorted(int(size) for size in re.findall(pattern, result.stdout))
-    require(frames and all((size > 0) == (stage == "before") for size in frames),
+    copies = stage == "before" or "unknown attribute 'grid_constant'" in result.stdout
+    require(frames and all((size > 0) == copies for size in frames),
             f"{label}: ptxas reports frames of {frames} bytes")
     return f"{label}: frames of {frames} bytes"
 

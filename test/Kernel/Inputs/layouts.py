@@ -22,7 +22,8 @@ BIT_FIELDS = {"unsigned char": 8, "short": 16, "unsigned": 32, "long long": 64}
 
 
 class Program:
-    def __init__(self, seed):
+    def __init__(self, seed, derived_bit_fields):
+        self.derived_bit_fields = derived_bit_fields
         self.random = random.Random(seed)
         self.classes = []
         self.bases = ["Empty", "AlsoEmpty"]
@@ -32,9 +33,9 @@ class Program:
         nested = self.random.random() < 0.4
         return self.random.choice(self.classes[:25] + ["Empty"] if nested else SCALARS)
 
-    def field(self, name):
+    def field(self, name, bit_fields):
         kind = self.random.random()
-        if kind < 0.2:
+        if kind < 0.2 and bit_fields:
             base, bits = self.random.choice(list(BIT_FIELDS.items()))
             return f"{base} {name} : {self.random.randint(1, bits)};"
         if kind < 0.3:
@@ -45,12 +46,16 @@ class Program:
 
     def add_class(self):
         name = f"S{len(self.classes)}"
-        fields = " ".join(self.field(f"{name}_{i}") for i in range(self.random.randint(1, 4)))
         kind = self.random.random()
+        count = 0 if kind < 0.1 else self.random.choice([0, 0, 1, 2])
+        bases = self.random.sample(self.bases[:8], count)
+        fields = " ".join(
+            self.field(f"{name}_{i}", self.derived_bit_fields or not bases)
+            for i in range(self.random.randint(1, 4))
+        )
         if kind < 0.1:
             self.lines.append(f"union {name} {{ {fields} }};")
         else:
-            bases = self.random.sample(self.bases[:8], self.random.choice([0, 0, 1, 2]))
             inherits = " : " + ", ".join(bases) if bases else ""
             aligned = "alignas(16) " if kind < 0.25 else ""
             self.lines.append(f"struct {aligned}{name}{inherits} {{ {fields} }};")
@@ -106,7 +111,9 @@ def compiled_layouts(cubin):
 
 def main():
     seed, count, directory, launchlint, nvcc, *clang = sys.argv[1:]
-    program = Program(int(seed))
+    # nvcc 12 can give a class with a bit-field in its base's padding more bytes than its sizeof.
+    is_old = "release 12." in subprocess.check_output([nvcc, "--version"], text=True)
+    program = Program(int(seed), derived_bit_fields=not is_old)
     program.lines.append("template <class T> __device__ void use(const T &) {}")
     for index in range(int(count)):
         program.add_class()
