@@ -204,7 +204,7 @@ void Preludes::build(const std::string &Key, std::vector<std::string> Flags,
                            ? "the CUDA runtime's headers"
                            : join(Into.Header.Headers, ", ");
     log(Made.Errors.empty()
-            ? "precompiled " + What
+            ? "precompiled " + What + " in " + Pool.timeTaken()
             : "cannot precompile " + What + ": " + Made.Errors.front());
     Into.IsReady = true;
     for (; !Into.Waiting.empty(); Into.Waiting.pop_front())

@@ -176,6 +176,8 @@ private:
   void endPass(size_t Index, Pass Which, Expected<std::string> Bytes) {
     State &Current = States[Index];
     UnitResult &Unit = Current.Result.Unit;
+    log(Jobs[Index], Twine(Which == Pass::Host ? "the host" : "the device") +
+                         " pass took " + Pool.timeTaken());
     std::optional<PassResult> Ended;
     if (Bytes)
       Ended = fromBytes<PassResult>(*Bytes);

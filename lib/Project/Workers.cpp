@@ -8,6 +8,7 @@
 #include "Project/Workers.h"
 #include "clang/Basic/Stack.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"
@@ -90,10 +91,16 @@ void Workers::start(Task Next) {
     return Refuse(Number);
   }
   Next.Pipe = Ends[0];
+  Next.Started = std::chrono::steady_clock::now();
   Running.push_back(std::move(Next));
 }
 
-void Workers::finish(Task Ended) const {
+std::string Workers::timeTaken() const {
+  return formatv("{0:f1} s", LastTaken.count());
+}
+
+void Workers::finish(Task Ended) {
+  LastTaken = std::chrono::steady_clock::now() - Ended.Started;
   close(Ended.Pipe);
   int Status = 0;
   sys::RetryAfterSignal(-1, waitpid, Ended.Process, &Status, 0);

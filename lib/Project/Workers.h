@@ -10,6 +10,7 @@
 
 #include "llvm/ADT/FunctionExtras.h"
 #include "llvm/Support/Error.h"
+#include <chrono>
 #include <deque>
 #include <string>
 #include <vector>
@@ -31,6 +32,8 @@ public:
   void add(Work Task, Completion Done, bool Urgent = false);
   /// Returns when no task is left.
   void run();
+  /// For a completion: how long its task took, as "1.2 s".
+  std::string timeTaken() const;
 
 private:
   struct Task {
@@ -39,12 +42,13 @@ private:
     int Process = 0;
     int Pipe = -1;
     std::string Output;
+    std::chrono::steady_clock::time_point Started;
   };
 
   void start(Task Next);
   [[noreturn]] void runInChild(Task &Next, int Pipe, int Parent) const;
   void waitForOutput();
-  void finish(Task Ended) const;
+  void finish(Task Ended);
 
   std::string Name;
   unsigned Parallelism;
@@ -52,6 +56,7 @@ private:
   bool ShowStackTraces;
   std::deque<Task> Waiting;
   std::vector<Task> Running;
+  std::chrono::duration<double> LastTaken{};
 };
 
 } // namespace launchlint

@@ -11,7 +11,7 @@ WANTED = [
     (7, "param-copy"),
     (8, "host-pointer"),
 ]
-UNUSED = (9, "Unused function 'unused' ")
+UNUSED = (9, "Unused function 'unused'")
 WRONG_SIDE = (11, "Reference to __device__ function 'onDevice' in __host__ __device__ function")
 
 with start() as server:
