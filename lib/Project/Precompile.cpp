@@ -6,13 +6,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Project/Precompile.h"
-#include "Project/Frontend.h"
+
 #include "Project/Relevance.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 #include <cstdio>
@@ -24,6 +25,29 @@ namespace launchlint {
 
 uint32_t hashOfIdentifier(StringRef Name) {
   return static_cast<uint32_t>(llvm::xxh3_64bits(Name));
+}
+
+StringRef nameOfMacro(StringRef Definition) {
+  return Definition.take_until([](char C) { return C == '=' || C == '('; });
+}
+
+/// Where a layer and its source appear to be.
+static std::string pathOf(const Prelude &Layer, StringRef Extension) {
+  return ("/launchlint-prelude-" + Twine(Layer.Depth) + Extension).str();
+}
+
+void Prelude::apply(CompilerInvocation &Invocation, ParserFiles &Files) const {
+  for (const Prelude *Layer = this; Layer; Layer = Layer->Base) {
+    Files.addGenerated(pathOf(*Layer, ".pch"), Layer->Bytes);
+    Files.addGenerated(pathOf(*Layer, ".h"), Layer->Source);
+  }
+  PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
+  Options.ImplicitPCHInclude = pathOf(*this, ".pch");
+  Options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  // Clang would define these again, and undo what the headers did to them.
+  llvm::erase_if(Options.Macros, [&](const auto &Macro) {
+    return Macros.contains(nameOfMacro(Macro.first));
+  });
 }
 
 namespace {
@@ -38,7 +62,7 @@ public:
                           StringRef FoundIn, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
     StringRef Includer = SM.getFilename(Hash);
-    InSource |= Includer == PrecompiledSourcePath;
+    InSource |= SM.isWrittenInMainFile(Hash);
     if (IsAngled || FoundIn != llvm::sys::path::parent_path(Includer))
       Names.Headers.push_back(Name.str());
   }
@@ -97,7 +121,7 @@ private:
 
 } // namespace
 
-Precompiled precompile(ArrayRef<std::string> Flags, StringRef Source) {
+Precompiled precompile(ArrayRef<std::string> Flags, const Prelude &Layer) {
   Precompiled Result;
   std::unique_ptr<FILE, int (*)(FILE *)> Output(std::tmpfile(), std::fclose);
   if (!Output || dup2(fileno(Output.get()), STDOUT_FILENO) < 0) {
@@ -106,8 +130,11 @@ Precompiled precompile(ArrayRef<std::string> Flags, StringRef Source) {
   }
   FileOverlay None;
   auto Files = llvm::makeIntrusiveRefCnt<ParserFiles>(None);
-  Files->addGenerated(PrecompiledSourcePath, Source);
-  auto Adjust = [](CompilerInvocation &Invocation) {
+  std::string Source = pathOf(Layer, ".h");
+  Files->addGenerated(Source, Layer.Source);
+  auto Adjust = [&](CompilerInvocation &Invocation) {
+    if (Layer.Base)
+      Layer.Base->apply(Invocation, *Files);
     FrontendOptions &Options = Invocation.getFrontendOpts();
     Options.ProgramAction = frontend::GeneratePCH;
     Options.OutputFile = "-";
@@ -116,7 +143,7 @@ Precompiled precompile(ArrayRef<std::string> Flags, StringRef Source) {
     Invocation.getLangOpts().PCHInstantiateTemplates = true;
   };
   ParseErrors Errors;
-  runClang(Flags, PrecompiledSourcePath, Files, Adjust,
+  runClang(Flags, Source, Files, Adjust,
            std::make_unique<PrecompileAction>(Result.Names), Errors);
   Result.Errors = std::move(Errors.Messages);
   Result.Files = Files->dependencies();

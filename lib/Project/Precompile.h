@@ -7,8 +7,9 @@
 #ifndef LAUNCHLINT_PROJECT_PRECOMPILE_H
 #define LAUNCHLINT_PROJECT_PRECOMPILE_H
 
-#include "Project/Dependencies.h"
+#include "Project/Frontend.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringSet.h"
 #include <string>
 #include <vector>
 
@@ -41,12 +42,30 @@ struct Precompiled {
 
 uint32_t hashOfIdentifier(llvm::StringRef Name);
 
-/// Where Source appears to be, when it is precompiled and when that is used.
-constexpr llvm::StringLiteral PrecompiledSourcePath = "/launchlint-prelude.h";
+/// The name in the argument of -D.
+llvm::StringRef nameOfMacro(llvm::StringRef Definition);
 
-/// Must run in a process of its own, as it takes over standard output.
-Precompiled precompile(llvm::ArrayRef<std::string> Flags,
-                       llvm::StringRef Source);
+/// One layer of precompiled headers.
+struct Prelude {
+  /// Empty if it could not be made.
+  llvm::StringRef Bytes;
+  /// The text that it is made from.
+  std::string Source;
+  /// The layer below, and the number of them.
+  const Prelude *Base = nullptr;
+  size_t Depth = 0;
+  /// The library headers in it and below it, besides the runtime's.
+  std::vector<std::string> Headers;
+  /// The macros of the command line that it is made with.
+  llvm::StringSet<> Macros;
+
+  /// Has the parser start from this header.
+  void apply(clang::CompilerInvocation &Invocation, ParserFiles &Files) const;
+};
+
+/// Makes the bytes of Layer. Must run in a process of its own, as it takes over
+/// standard output.
+Precompiled precompile(llvm::ArrayRef<std::string> Flags, const Prelude &Layer);
 
 } // namespace launchlint
 

@@ -10,33 +10,14 @@
 #include "Project/Prelude.h"
 #include "Project/Installation.h"
 #include "Project/Paths.h"
-#include "clang/Frontend/CompilerInvocation.h"
-#include "clang/Lex/PreprocessorOptions.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace launchlint {
-
-static StringRef nameOfMacro(StringRef Definition) {
-  return Definition.take_until([](char C) { return C == '=' || C == '('; });
-}
-
-void Prelude::apply(clang::CompilerInvocation &Invocation,
-                    ParserFiles &Files) const {
-  constexpr StringLiteral Path = "/launchlint-prelude.pch";
-  Files.addGenerated(Path, Bytes);
-  Files.addGenerated(PrecompiledSourcePath, Source);
-  clang::PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
-  Options.ImplicitPCHInclude = Path;
-  Options.DisablePCHOrModuleValidation =
-      clang::DisableValidationForModuleKind::PCH;
-  // Clang would define these again, and undo what the headers did to them.
-  erase_if(Options.Macros, [&](const auto &Macro) {
-    return Macros.contains(nameOfMacro(Macro.first));
-  });
-}
 
 /// The macro that a flag defines or undefines, or empty.
 static StringRef macroOf(StringRef Flag) {
@@ -87,66 +68,88 @@ std::vector<std::string> preludeFlags(const Job &Work, Pass Which) {
 }
 
 void Preludes::provide(Request Wanted) {
-  const Job &Work = *Wanted.Work;
-  if (!Work.IsCuda && Wanted.Choice.Names.empty())
-    return Wanted.Next(nullptr, {});
-  std::vector<std::string> Flags = flagsWith(Wanted.Macros, Work, Wanted.Which);
-  std::string Key = Cache::keyOf("prelude", Flags, Wanted.Choice.Names);
+  // The runtime's headers come before any line of the file.
+  if (Wanted.Work->IsCuda)
+    Wanted.Choice.insert(Wanted.Choice.begin(), HeaderLayer());
+  advance({std::move(Wanted)});
+}
+
+void Preludes::finish(Climb State) {
+  State.Wanted.Next(State.Reached ? &State.Reached->Header : nullptr,
+                    std::move(State.Lists));
+}
+
+void Preludes::advance(Climb State) {
+  const Request &Wanted = State.Wanted;
+  if (State.nextLayer() == Wanted.Choice.size())
+    return finish(std::move(State));
+  const std::vector<std::string> &Names =
+      Wanted.Choice[State.nextLayer()].Names;
+  std::vector<std::string> Flags =
+      flagsWith(State.Macros, *Wanted.Work, Wanted.Which);
+  std::string Key = Cache::keyOf("prelude", Flags, Names,
+                                 State.Reached ? State.Reached->Hash : 0);
   auto [Entry, IsNew] = Slots.try_emplace(Key);
   Slot &Candidate = Entry->second;
   if (IsNew) {
-    Candidate.Header.Headers = Wanted.Choice.Names;
+    Prelude &Header = Candidate.Header;
+    Header.Depth = State.nextLayer();
+    if (State.Reached) {
+      Header.Base = &State.Reached->Header;
+      Header.Headers = Header.Base->Headers;
+    }
+    append_range(Header.Headers, Names);
     for (StringRef Flag : Flags)
-      Candidate.Header.Macros.insert(macroOf(Flag));
-    for (const std::string &Name : Wanted.Choice.Names)
-      Candidate.Header.Source += "#include <" + Name + ">\n";
+      Header.Macros.insert(macroOf(Flag));
+    for (const std::string &Name : Names)
+      Header.Source += "#include <" + Name + ">\n";
     if (!load(Key, Candidate))
-      build(Key, std::move(Flags), Candidate);
+      build(Key, std::move(Flags),
+            Names.empty() ? "the CUDA runtime's headers" : join(Names, ", "),
+            Candidate);
   }
   if (Candidate.IsReady)
-    tryOn(Candidate, std::move(Wanted));
+    tryOn(Candidate, std::move(State));
   else
-    Candidate.Waiting.push_back(std::move(Wanted));
+    Candidate.Waiting.push_back(std::move(State));
 }
 
-/// Falls back on the runtime's headers alone, and from those on nothing.
-void Preludes::giveLess(Request Wanted) {
-  if (Wanted.Choice.Names.empty())
-    return Wanted.Next(nullptr, {});
-  provide({Wanted.Work, Wanted.Which, {}, std::move(Wanted.Next)});
-}
-
-void Preludes::tryOn(Slot &Candidate, Request Wanted) {
+void Preludes::tryOn(Slot &Candidate, Climb State) {
+  const Job &Work = *State.Wanted.Work;
+  const HeaderLayer &Layer = State.Wanted.Choice[State.nextLayer()];
   const Sensitivity &Names = Candidate.Facts.Names;
   auto Meets = [](ArrayRef<uint32_t> Hashes, ArrayRef<uint32_t> Sorted) {
     return any_of(Hashes,
                   [&](uint32_t Hash) { return binary_search(Sorted, Hash); });
   };
   if (Candidate.Header.Bytes.empty())
-    return giveLess(std::move(Wanted));
-  if (Meets(Wanted.Choice.Defined, Names.Identifiers) ||
-      Meets(Wanted.Choice.Tested, Names.AddedMacros)) {
-    log(Wanted.Work->File + ": its macros could change the shared headers");
-    return giveLess(std::move(Wanted));
+    return finish(std::move(State));
+  if (Meets(Layer.Defined, Names.Identifiers) ||
+      Meets(Layer.Tested, Names.AddedMacros)) {
+    log(Work.File + ": its macros could change the shared headers");
+    return finish(std::move(State));
   }
 
   std::vector<std::string> Lists{Candidate.Facts.Files};
   bool NeedsAnother = false;
-  for (StringRef Flag : Wanted.Work->ClangFlags) {
+  for (StringRef Flag : Work.ClangFlags) {
     StringRef Macro = macroOf(Flag);
-    if (!Macro.empty() && Meets(hashOfIdentifier(Macro), Names.Identifiers))
-      NeedsAnother |= Wanted.Macros.insert(Macro).second;
-    StringRef Directory = projectDirectoryOf(Flag, *Wanted.Work);
+    if (!Macro.empty() && !Candidate.Header.Macros.contains(Macro) &&
+        Meets(hashOfIdentifier(Macro), Names.Identifiers))
+      NeedsAnother |= State.Macros.insert(Macro).second;
+    StringRef Directory = projectDirectoryOf(Flag, Work);
     if (Directory.empty())
       continue;
     const auto &List = checkDirectory(Candidate, Directory);
     if (!List)
-      return giveLess(std::move(Wanted));
+      return finish(std::move(State));
     Lists.push_back(*List);
   }
   if (NeedsAnother)
-    return provide(std::move(Wanted));
-  Wanted.Next(&Candidate.Header, std::move(Lists));
+    return advance({std::move(State.Wanted), std::move(State.Macros)});
+  State.Reached = &Candidate;
+  append_range(State.Lists, Lists);
+  advance(std::move(State));
 }
 
 const std::optional<std::string> &
@@ -178,16 +181,17 @@ bool Preludes::load(const std::string &Key, Slot &Into) {
   if (!Into.Loaded)
     return false;
   Into.Header.Bytes = Into.Loaded->Bytes;
+  Into.Hash = xxh3_64bits(Into.Header.Bytes);
   Into.Facts = std::move(*Facts);
   return Into.IsReady = true;
 }
 
 void Preludes::build(const std::string &Key, std::vector<std::string> Flags,
-                     Slot &Into) {
+                     const std::string &Contents, Slot &Into) {
   auto Make = [Flags = std::move(Flags), &Into] {
-    return toBytes(precompile(Flags, Into.Header.Source));
+    return toBytes(precompile(Flags, Into.Header));
   };
-  auto Done = [this, Key, &Into](Expected<std::string> Bytes) {
+  auto Done = [this, Key, Contents, &Into](Expected<std::string> Bytes) {
     Precompiled Made;
     if (Bytes)
       Made = fromBytes<Precompiled>(*Bytes).value_or(Precompiled());
@@ -197,15 +201,14 @@ void Preludes::build(const std::string &Key, std::vector<std::string> Flags,
       Into.Facts = {Store.storeDependencies(Made.Files), std::move(Made.Names)};
       Into.Built = std::move(Made.Bytes);
       Into.Header.Bytes = Into.Built;
+      Into.Hash = xxh3_64bits(Into.Built);
       Store.store(Cache::keyOf("pch", Key, Into.Facts.Files), Into.Built);
       Store.store(Key, toBytes(Into.Facts));
     }
-    std::string What = Into.Header.Headers.empty()
-                           ? "the CUDA runtime's headers"
-                           : join(Into.Header.Headers, ", ");
+
     log(Made.Errors.empty()
-            ? "precompiled " + What + " in " + Pool.timeTaken()
-            : "cannot precompile " + What + ": " + Made.Errors.front());
+            ? "precompiled " + Contents + " in " + Pool.timeTaken()
+            : "cannot precompile " + Contents + ": " + Made.Errors.front());
     Into.IsReady = true;
     for (; !Into.Waiting.empty(); Into.Waiting.pop_front())
       tryOn(Into, std::move(Into.Waiting.front()));

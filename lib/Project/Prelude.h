@@ -1,10 +1,10 @@
 //===- Prelude.h - The precompiled headers that files share ---------------===//
 //
 // Every CUDA file begins with the runtime's headers, which take longer to
-// parse than most files do. They are parsed once, with the library headers
-// that many files include, and without the project's search paths and macros,
-// so that one precompiled header serves many commands. It is used for a file
-// only where those could not have changed it.
+// parse than most files do. They are parsed once, and the library headers
+// that several files include are parsed in layers on top. The project's search
+// paths and macros are left out, so that one precompiled header serves many
+// commands. A file gets a layer only where those could not have changed it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,20 +24,6 @@
 
 namespace launchlint {
 
-struct Prelude {
-  /// The precompiled header; empty if it could not be made.
-  llvm::StringRef Bytes;
-  /// The library headers in it, besides the runtime's.
-  std::vector<std::string> Headers;
-  /// The macros of the command line that it was made with.
-  llvm::StringSet<> Macros;
-  /// The text that it was made from.
-  std::string Source;
-
-  /// Has the parser start from this header.
-  void apply(clang::CompilerInvocation &Invocation, ParserFiles &Files) const;
-};
-
 /// The flags that a job's precompiled header is first tried with. Jobs for
 /// which they are equal can share one.
 std::vector<std::string> preludeFlags(const Job &Work, Pass Which);
@@ -51,8 +37,6 @@ public:
     /// Gets null where the file must be parsed whole, and the keys of the lists
     /// of dependencies on which the header and its fitness rest.
     llvm::unique_function<void(const Prelude *, std::vector<std::string>)> Next;
-    /// Macros of the command line that turned out to matter.
-    llvm::StringSet<> Macros;
   };
 
   Preludes(Cache &Store, Workers &Pool, bool Verbose)
@@ -70,23 +54,40 @@ private:
     template <class Archive> void fields(Archive &A) { A(Files, Names); }
   };
 
+  struct Slot;
+
+  /// A request on its way up through the layers.
+  struct Climb {
+    Request Wanted;
+    /// Macros of the command line that turned out to matter.
+    llvm::StringSet<> Macros;
+    /// The last layer that fits, and what that rests on.
+    Slot *Reached = nullptr;
+    std::vector<std::string> Lists;
+
+    size_t nextLayer() const { return Reached ? Reached->Header.Depth + 1 : 0; }
+  };
+
   struct Slot {
     Prelude Header;
+    /// Of its bytes. A layer is valid only on the very one it was made on.
+    uint64_t Hash = 0;
     StoredFacts Facts;
     std::optional<Cache::Entry> Loaded;
     std::string Built;
     bool IsReady = false;
-    std::deque<Request> Waiting;
+    std::deque<Climb> Waiting;
     /// For each search path, the key of the list that shows that it hides none
     /// of the headers; no value if it does.
     llvm::StringMap<std::optional<std::string>> Directories;
   };
 
-  void tryOn(Slot &Candidate, Request Wanted);
-  void giveLess(Request Wanted);
+  void advance(Climb State);
+  void tryOn(Slot &Candidate, Climb State);
+  static void finish(Climb State);
   bool load(const std::string &Key, Slot &Into);
   void build(const std::string &Key, std::vector<std::string> Flags,
-             Slot &Into);
+             const std::string &Contents, Slot &Into);
   const std::optional<std::string> &checkDirectory(Slot &Candidate,
                                                    llvm::StringRef Directory);
   void log(const llvm::Twine &Message) const;

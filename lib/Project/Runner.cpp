@@ -142,7 +142,7 @@ private:
         std::vector<const Survey *> Files;
         for (size_t Index : Members)
           Files.push_back(&States[Index].Includes);
-        auto Choices = planHeaders(Files, Jobs[Members.front()].IsCuda);
+        auto Choices = planHeaders(Files);
         for (auto [Index, Choice] : zip(Members, Choices))
           States[Index].Choices[Which] = std::move(Choice);
       }

@@ -44,17 +44,19 @@ struct Survey {
 /// may be wrong where a condition tests a library's macro.
 Survey survey(const Job &Work, const FileOverlay &Overlay);
 
-/// Headers to precompile for a file, and what precedes the last of them there.
-struct HeaderChoice {
+/// Headers to precompile together, and what precedes the last of them in a
+/// file.
+struct HeaderLayer {
   /// Sorted.
   std::vector<std::string> Names;
   std::vector<uint32_t> Defined, Tested;
 };
+/// Each layer is precompiled on top of those before it.
+using HeaderChoice = std::vector<HeaderLayer>;
 
 /// A choice for each of the files, which are parsed with the same flags. It
 /// has only headers that the file includes, and may have none.
-std::vector<HeaderChoice> planHeaders(llvm::ArrayRef<const Survey *> Files,
-                                      bool IsCuda);
+std::vector<HeaderChoice> planHeaders(llvm::ArrayRef<const Survey *> Files);
 
 /// Roughly what parsing the header costs, in tenths of a second. It is zero for
 /// one that is cheap, or that may depend on what was included before it.
