@@ -15,6 +15,7 @@
 #include "Kernel/ParamUse.h"
 #include "Source/Locations.h"
 #include "Source/ParsedUnit.h"
+#include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/QualTypeNames.h"
@@ -32,17 +33,11 @@ namespace {
 constexpr StringRef TheDeclaration = "the kernel's declaration";
 constexpr StringRef TheLaunch = "the launch";
 
-bool holdsTensorMap(const ASTContext &Context, QualType Type) {
-  const CXXRecordDecl *Record =
-      Context.getBaseElementType(Type)->getAsCXXRecordDecl();
-  if (!Record || !Record->hasDefinition())
-    return false;
-  auto Holds = [&](QualType Part) { return holdsTensorMap(Context, Part); };
-  return isTensorMap(Type) ||
-         llvm::any_of(Record->bases(),
-                      [&](const auto &B) { return Holds(B.getType()); }) ||
-         llvm::any_of(Record->fields(),
-                      [&](const auto *F) { return Holds(F->getType()); });
+bool holdsTensorMap(QualType Type) {
+  bool Found = false;
+  forEachSubobjectClass(
+      Type, [&](const CXXRecordDecl &Class) { Found |= isTensorMap(Class); });
+  return Found;
 }
 
 bool fits(const ParsedUnit &Unit, const KernelLaunch &Launch) {
@@ -221,10 +216,10 @@ private:
   }
 
   void checkType(QualType Type, SourceLocation Loc) {
-    std::string Name =
-        "'" +
-        Type.getUnqualifiedType().getAsString(Context.getPrintingPolicy()) +
-        "'";
+    std::string Name = "'" +
+                       launchlint::spell(Type.getUnqualifiedType(),
+                                         Context.getPrintingPolicy()) +
+                       "'";
     const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
     if (Type->isReferenceType() || Type->isIncompleteType())
       Editor.refuse(Loc, Name + " cannot be uploaded");
@@ -234,7 +229,7 @@ private:
                                 "upload would not run");
     else if (Context.getTypeAlignInChars(Type).getQuantity() > 256)
       Editor.refuse(Loc, Name + " needs more alignment than a buffer has");
-    else if (holdsTensorMap(Context, Type))
+    else if (holdsTensorMap(Type))
       Editor.refuse(Loc, "a tensor map in a buffer would need a fence");
   }
 

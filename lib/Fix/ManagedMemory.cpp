@@ -12,6 +12,7 @@
 #include "Fix/PointerUses.h"
 #include "Fix/Synchronization.h"
 #include "Source/ParsedUnit.h"
+#include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -71,8 +72,7 @@ private:
 
   void checkType() {
     QualType Type = Context.getBaseElementType(New->getAllocatedType());
-    std::string Name =
-        "'" + Type.getAsString(Context.getPrintingPolicy()) + "'";
+    std::string Name = "'" + spell(Type, Context.getPrintingPolicy()) + "'";
     const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
     const FunctionDecl *Operator = New->getOperatorNew();
     if (!Operator || !Operator->isReplaceableGlobalAllocationFunction() ||

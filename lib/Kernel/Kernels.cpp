@@ -8,6 +8,7 @@
 #include "Kernel/Kernels.h"
 #include "Source/Locations.h"
 #include "Source/ParsedUnit.h"
+#include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -113,7 +114,9 @@ static std::string nameOf(const FunctionDecl &Kernel, bool WithArguments) {
   std::string Name;
   llvm::raw_string_ostream OS(Name);
   PrintingPolicy Policy = policyOf(Kernel.getASTContext());
-  if (WithArguments)
+  if (isTooLongToSpell(Kernel))
+    OS << Kernel.getDeclName() << (WithArguments ? "<...>" : "");
+  else if (WithArguments)
     Kernel.getNameForDiagnostic(OS, Policy, /*Qualified=*/true);
   else
     Kernel.printQualifiedName(OS, Policy);
@@ -132,7 +135,7 @@ std::string typeName(QualType Type, const ASTContext &Context) {
   if (const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
       Record && Record->isLambda())
     return "(lambda)";
-  return Type.getAsString(policyOf(Context));
+  return spell(Type, policyOf(Context));
 }
 
 std::string familyKey(const KernelFamily &Family) {

@@ -19,9 +19,13 @@ using namespace clang;
 
 namespace launchlint {
 
+bool isTensorMap(const TagDecl &Tag) {
+  return Tag.getIdentifier() && Tag.getName() == "CUtensorMap_st";
+}
+
 bool isTensorMap(QualType Type) {
   const TagDecl *Tag = Type->getBaseElementTypeUnsafe()->getAsTagDecl();
-  return Tag && Tag->getIdentifier() && Tag->getName() == "CUtensorMap_st";
+  return Tag && isTensorMap(*Tag);
 }
 
 /// Where the names that a body uses or declares are spelled.

@@ -19,6 +19,7 @@
 namespace clang {
 class FunctionDecl;
 class QualType;
+class TagDecl;
 class VarDecl;
 } // namespace clang
 
@@ -75,6 +76,7 @@ findMemoryLocals(const clang::FunctionDecl &Kernel, const ParsedUnit &Unit);
 
 /// Whether the type is CUtensorMap or an array of them.
 bool isTensorMap(clang::QualType Type);
+bool isTensorMap(const clang::TagDecl &Tag);
 
 } // namespace launchlint
 

@@ -7,6 +7,7 @@
 
 #include "Launch/Algorithms.h"
 #include "Launch/Library.h"
+#include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -20,7 +21,8 @@ namespace {
 /// Ordered so that the greater of two is the system of both together.
 enum class System : uint8_t { Any, Device, HostOrUnknown };
 
-constexpr unsigned MaxNesting = 24;
+/// The classes within one argument that are looked at.
+constexpr unsigned MaxVisits = 2000;
 
 } // namespace
 
@@ -95,11 +97,14 @@ bool isAlgorithm(const FunctionDecl &F) {
 }
 
 static bool isCudaPolicy(const CXXRecordDecl *Class) {
-  return Class &&
-         (isInNamespace(*Class, "cuda_cub") ||
-          llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
-            return isCudaPolicy(classOf(Base.getType()));
-          }));
+  auto IsCudas = [](const CXXRecordDecl *Part) {
+    return isInNamespace(*Part, "cuda_cub");
+  };
+  bool Found = Class && IsCudas(Class);
+  if (Class && !Found)
+    Class->forallBases(
+        [&](const CXXRecordDecl *Base) { return !(Found = IsCudas(Base)); });
+  return Found;
 }
 
 static bool generatesValues(const CXXRecordDecl &Class) {
@@ -109,15 +114,15 @@ static bool generatesValues(const CXXRecordDecl &Class) {
                             identifierOf(Class));
 }
 
-static System systemOf(QualType Iterator, unsigned Depth = 0);
+static System systemOf(QualType Iterator, unsigned &Visits);
 
 static System systemOfArguments(ArrayRef<TemplateArgument> Arguments,
-                                unsigned Depth) {
+                                unsigned &Visits) {
   System Result = System::Any;
   for (const TemplateArgument &Argument : Arguments) {
     if (Argument.getKind() == TemplateArgument::Pack)
       Result =
-          std::max(Result, systemOfArguments(Argument.pack_elements(), Depth));
+          std::max(Result, systemOfArguments(Argument.pack_elements(), Visits));
     if (Argument.getKind() != TemplateArgument::Type)
       continue;
     const CXXRecordDecl *Class = Argument.getAsType()->getAsCXXRecordDecl();
@@ -129,19 +134,19 @@ static System systemOfArguments(ArrayRef<TemplateArgument> Arguments,
     else if (Argument.getAsType()->isPointerType() ||
              Name.contains_insensitive("iter") || Name == "tuple" ||
              Name == "device_ptr")
-      Result = std::max(Result, systemOf(Argument.getAsType(), Depth + 1));
+      Result = std::max(Result, systemOf(Argument.getAsType(), Visits));
   }
   return Result;
 }
 
-static System systemOf(QualType Iterator, unsigned Depth) {
+static System systemOf(QualType Iterator, unsigned &Visits) {
   const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       Iterator->getAsCXXRecordDecl());
-  if (!Class || libraryOf(*Class) == Library::None || Depth > MaxNesting)
+  if (!Class || libraryOf(*Class) == Library::None || ++Visits > MaxVisits)
     return System::HostOrUnknown;
   if (Class->getName() == "device_ptr")
     return System::Device;
-  return systemOfArguments(Class->getTemplateArgs().asArray(), Depth);
+  return systemOfArguments(Class->getTemplateArgs().asArray(), Visits);
 }
 
 QualType contiguousElement(QualType Type) {
@@ -190,8 +195,8 @@ std::optional<Launch> findAlgorithmLaunch(const CallExpr &Call) {
     QualType Type = Call.getArg(I)->getType();
     bool IsIterator =
         isIteratorParameter(F, I) || (IsCub && Name.starts_with("d_"));
-    if (IsIterator)
-      Iterators = std::max(Iterators, systemOf(Type));
+    if (unsigned Visits = 0; IsIterator)
+      Iterators = std::max(Iterators, systemOf(Type, Visits));
     if (IsCub && Name == "d_temp_storage")
       Found.Storage = I;
     else if (IsIterator ? !Name.contains("last") : isFunctor(Type))
@@ -222,7 +227,7 @@ Launch describeWrapperCall(const CallExpr &Call) {
   return Found;
 }
 
-static void addDeviceUses(QualType Type, int64_t Offset, unsigned Depth,
+static void addDeviceUses(QualType Type, int64_t Offset, unsigned &Visits,
                           ASTContext &Context,
                           SmallVectorImpl<DeviceUse> &Uses) {
   if (const ConstantArrayType *Array = Context.getAsConstantArrayType(Type))
@@ -232,7 +237,7 @@ static void addDeviceUses(QualType Type, int64_t Offset, unsigned Depth,
         {Offset, nullptr, !Type->getPointeeType().isConstQualified()});
   const CXXRecordDecl *Class =
       Type->isReferenceType() ? nullptr : classOf(Type);
-  if (!Class || Depth > MaxNesting || generatesValues(*Class))
+  if (!Class || ++Visits > MaxVisits || generatesValues(*Class))
     return;
 
   SmallVector<const CXXMethodDecl *> Operators = callOperators(*Class);
@@ -251,19 +256,20 @@ static void addDeviceUses(QualType Type, int64_t Offset, unsigned Depth,
         BaseClass && !Base.isVirtual())
       addDeviceUses(Base.getType(),
                     Offset + Layout.getBaseClassOffset(BaseClass).getQuantity(),
-                    Depth + 1, Context, Uses);
+                    Visits, Context, Uses);
   for (const FieldDecl *Field : Class->fields())
     addDeviceUses(Field->getType(),
                   Offset + Context
                                .toCharUnitsFromBits(static_cast<int64_t>(
                                    Context.getFieldOffset(Field)))
                                .getQuantity(),
-                  Depth + 1, Context, Uses);
+                  Visits, Context, Uses);
 }
 
 SmallVector<DeviceUse> deviceUses(QualType Type, ASTContext &Context) {
   SmallVector<DeviceUse> Uses;
-  addDeviceUses(Type, 0, 0, Context, Uses);
+  unsigned Visits = 0;
+  addDeviceUses(Type, 0, Visits, Context, Uses);
   return Uses;
 }
 

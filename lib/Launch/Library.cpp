@@ -52,11 +52,4 @@ std::string plainQualifiedName(const NamedDecl &D) {
   return Name;
 }
 
-const CXXRecordDecl *usableDefinition(const CXXRecordDecl *Class) {
-  Class = Class ? Class->getDefinition() : nullptr;
-  bool Usable = Class && Class->isCompleteDefinition() &&
-                !Class->isInvalidDecl() && !Class->isDependentType();
-  return Usable ? Class : nullptr;
-}
-
 } // namespace launchlint

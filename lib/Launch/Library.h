@@ -34,9 +34,6 @@ llvm::StringRef identifierOf(const clang::NamedDecl &D);
 /// With the enclosing namespaces and classes, without template arguments.
 std::string plainQualifiedName(const clang::NamedDecl &D);
 
-/// The class's definition if it can be laid out, else null.
-const clang::CXXRecordDecl *usableDefinition(const clang::CXXRecordDecl *Class);
-
 } // namespace launchlint
 
 #endif // LAUNCHLINT_LAUNCH_LIBRARY_H

@@ -10,6 +10,7 @@
 #include "Launch/Library.h"
 #include "Lowering/FunctionLowering.h"
 #include "Lowering/Types.h"
+#include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"

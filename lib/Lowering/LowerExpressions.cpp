@@ -8,6 +8,7 @@
 #include "Launch/Library.h"
 #include "Lowering/FunctionLowering.h"
 #include "Lowering/Types.h"
+#include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -10,6 +10,7 @@
 #include "Lowering/FunctionLowering.h"
 #include "Lowering/Types.h"
 #include "Source/SourceText.h"
+#include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/xxhash.h"

@@ -9,6 +9,7 @@
 #include "Kernel/ParamLayout.h"
 #include "Launch/Algorithms.h"
 #include "Launch/Library.h"
+#include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
@@ -99,8 +100,8 @@ static std::string shortName(QualType Type, const ASTContext &Context) {
     return shortName(Array->getElementType(), Context) + "[]";
   const TagDecl *Tag = Type->getAsTagDecl();
   if (!Tag)
-    return Type.getCanonicalType().getUnqualifiedType().getAsString(
-        Context.getPrintingPolicy());
+    return spell(Type.getCanonicalType().getUnqualifiedType(),
+                 Context.getPrintingPolicy());
   if (const TypedefNameDecl *Alias = Tag->getTypedefNameForAnonDecl())
     return Alias->getNameAsString();
   const auto *Class = dyn_cast<CXXRecordDecl>(Tag);
@@ -180,25 +181,6 @@ Layout describeLayout(QualType Type, const ASTContext &Context,
     Result.Place = PlaceOf(Class->getLocation());
   LayoutWalker(Context, PlaceOf, Result).add(Type, "", 0, SourceLocation(), 0);
   return Result;
-}
-
-void forEachSubobjectClass(
-    QualType Type, llvm::function_ref<void(const CXXRecordDecl &)> Visit) {
-  llvm::SmallPtrSet<const CXXRecordDecl *, 8> Seen;
-  SmallVector<QualType> Pending = {Type};
-  while (!Pending.empty()) {
-    const CXXRecordDecl *Class =
-        usableDefinition(Pending.pop_back_val()
-                             ->getBaseElementTypeUnsafe()
-                             ->getAsCXXRecordDecl());
-    if (!Class || !Seen.insert(Class).second)
-      continue;
-    Visit(*Class);
-    for (const CXXBaseSpecifier &Base : Class->bases())
-      Pending.push_back(Base.getType());
-    for (const FieldDecl *Field : Class->fields())
-      Pending.push_back(Field->getType());
-  }
 }
 
 bool holdsPointers(QualType Type) {

@@ -43,10 +43,6 @@ Layout
 describeLayout(clang::QualType Type, const clang::ASTContext &Context,
                llvm::function_ref<uint32_t(clang::SourceLocation)> PlaceOf);
 
-/// Visits the classes of a value, its bases and its members, each once.
-void forEachSubobjectClass(
-    clang::QualType Type,
-    llvm::function_ref<void(const clang::CXXRecordDecl &)> Visit);
 /// Whether a value of this type is copied bit for bit, and may hold a pointer.
 bool holdsPointers(clang::QualType Type);
 /// The class's own first virtual function or base, if it has one.

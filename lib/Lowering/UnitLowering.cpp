@@ -13,6 +13,7 @@
 #include "Lowering/Types.h"
 #include "Source/Locations.h"
 #include "Source/SourceText.h"
+#include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/CXXInheritance.h"
@@ -383,9 +384,9 @@ int64_t virtualKey(const CXXMethodDecl &Method) {
   const CXXMethodDecl *Root = Method.getCanonicalDecl();
   while (Root->size_overridden_methods())
     Root = *Root->begin_overridden_methods();
-  return static_cast<int64_t>(
-      llvm::xxh3_64bits(plainQualifiedName(*Root) +
-                        Root->getType().getCanonicalType().getAsString()));
+  return static_cast<int64_t>(llvm::xxh3_64bits(
+      plainQualifiedName(*Root) +
+      spell(Root->getType().getCanonicalType(), LangOptions())));
 }
 
 uint32_t UnitLowering::table(const CXXRecordDecl &Class) {

@@ -30,7 +30,9 @@ Conditions::Remembered &Conditions::slotFor(Operands Key) {
 Condition Conditions::remember(Operands Key, Condition Result) {
   constexpr size_t MaxRecent = 1 << 16;
   if (Recent.size() < std::min(4 * Decisions.size(), MaxRecent))
-    Recent.assign(4 * Recent.size(), {});
+    for (const Remembered &Old :
+         std::exchange(Recent, std::vector<Remembered>(4 * Recent.size())))
+      slotFor(Old.Key) = Old;
   if (!Work.exhausted())
     slotFor(Key) = {Key, Result};
   return Result;

@@ -8,6 +8,7 @@
 
 #include "Project/Relevance.h"
 #include "Launch/Library.h"
+#include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
@@ -15,7 +16,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 
-#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
 
@@ -60,92 +61,71 @@ static bool isInKnownLibrary(const Decl &D) {
          SM.isInSystemHeader(SM.getExpansionLoc(D.getLocation()));
 }
 
-bool LibraryInstances::canWait(const FunctionDecl &Instance) {
-  return isInKnownLibrary(Instance) && !offersTemplates(Instance);
-}
-
-bool LibraryInstances::offersTemplates(const Decl &Instance) {
-  for (const Decl *Level = &Instance; !isa<TranslationUnitDecl>(Level);
-       Level = cast<Decl>(Level->getDeclContext())) {
-    const TemplateArgumentList *Arguments = nullptr;
-    if (const auto *Function = dyn_cast<FunctionDecl>(Level))
-      Arguments = Function->getTemplateSpecializationArgs();
-    else if (const auto *Class =
-                 dyn_cast<ClassTemplateSpecializationDecl>(Level))
-      Arguments = &Class->getTemplateArgs();
-    if (Arguments && llvm::any_of(Arguments->asArray(), [&](const auto &One) {
-          return offersTemplates(One);
-        }))
-      return true;
-  }
+/// Whether a class outside the libraries is or has a template. If not, the
+/// types that it holds are added to Parts.
+static bool hasTemplates(const CXXRecordDecl &Class, NameParts &Parts) {
+  const CXXRecordDecl *Whole = usableDefinition(&Class);
+  // The toolkit's handles, such as streams, are never defined.
+  if (!Whole)
+    return isa<ClassTemplateSpecializationDecl>(Class) ||
+           !Class.getASTContext().getSourceManager().isInSystemHeader(
+               Class.getLocation());
+  // A lambda's body is instantiated with the function around it.
+  if (Whole->isLambda()
+          ? Whole->isGenericLambda()
+          : Whole->getTemplateInstantiationPattern() ||
+                llvm::any_of(Whole->decls(),
+                             llvm::IsaPred<TemplateDecl, FriendDecl>))
+    return true;
+  for (const FieldDecl *Field : Whole->fields())
+    Parts.emplace_back(Field->getType());
+  for (const CXXBaseSpecifier &Base : Whole->bases())
+    Parts.emplace_back(Base.getType());
   return false;
 }
 
-bool LibraryInstances::offersTemplates(const TemplateArgument &Argument) {
-  switch (Argument.getKind()) {
+/// Whether Part may lead a library to a template of the project's. If not,
+/// what lies within it is added to Parts.
+static bool offersTemplates(const TemplateArgument &Part, NameParts &Parts) {
+  switch (Part.getKind()) {
   case TemplateArgument::Type:
-    return offersTemplates(Argument.getAsType());
-  case TemplateArgument::Pack:
-    return llvm::any_of(Argument.pack_elements(),
-                        [&](const auto &One) { return offersTemplates(One); });
+    if (const CXXRecordDecl *Class = Part.getAsType()->getAsCXXRecordDecl();
+        Class && !isInKnownLibrary(*Class))
+      return hasTemplates(*Class, Parts);
+    addNameParts(Part, Parts);
+    return Part.getAsType()->isMemberPointerType();
   case TemplateArgument::Template: {
-    const TemplateDecl *Template = Argument.getAsTemplate().getAsTemplateDecl();
+    const TemplateDecl *Template = Part.getAsTemplate().getAsTemplateDecl();
     return !Template || !isInKnownLibrary(*Template);
   }
+  case TemplateArgument::Pack:
   case TemplateArgument::Integral:
   case TemplateArgument::NullPtr:
+    addNameParts(Part, Parts);
     return false;
   default:
     return true;
   }
 }
 
-bool LibraryInstances::offersTemplates(QualType Type) {
-  constexpr unsigned MaxDepth = 128;
-  llvm::SaveAndRestore Nesting(Depth, Depth + 1);
-  if (Depth > MaxDepth || Type->isMemberPointerType())
-    return true;
-  if (QualType Pointee = Type->getPointeeType(); !Pointee.isNull())
-    return offersTemplates(Pointee);
-  if (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
-    return offersTemplates(Array->getElementType());
-  if (const auto *Function = Type->getAs<FunctionProtoType>())
-    return offersTemplates(Function->getReturnType()) ||
-           llvm::any_of(Function->param_types(),
-                        [&](QualType One) { return offersTemplates(One); });
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (!Class)
+bool LibraryInstances::canWait(const FunctionDecl &Instance) {
+  if (!isInKnownLibrary(Instance))
     return false;
-  // A class that leads back to itself is taken to offer some.
-  Class = Class->getCanonicalDecl();
-  if (auto [Known, IsNew] = Classes.try_emplace(Class, true); !IsNew)
-    return Known->second;
-  bool Offers = classOffersTemplates(*Class);
-  return Classes[Class] = Offers;
-}
-
-bool LibraryInstances::classOffersTemplates(const CXXRecordDecl &Class) {
-  if (isInKnownLibrary(Class))
-    return offersTemplates(Class);
-  const CXXRecordDecl *Whole = usableDefinition(&Class);
-  // The toolkit's handles, such as streams, are never defined.
-  if (!Whole)
-    return !Class.getASTContext().getSourceManager().isInSystemHeader(
-               Class.getLocation()) ||
-           isa<ClassTemplateSpecializationDecl>(Class);
-  // A lambda's body is instantiated with the function around it.
-  if (Whole->isLambda() ? Whole->isGenericLambda()
-                        : Whole->getTemplateInstantiationPattern() != nullptr)
-    return true;
-  for (const Decl *Member : Whole->decls()) {
-    const auto *Field = dyn_cast<FieldDecl>(Member);
-    if (Field ? offersTemplates(Field->getType())
-              : !Whole->isLambda() && isa<TemplateDecl, FriendDecl>(Member))
-      return true;
+  NameParts Pending;
+  addNameParts(Instance, Pending);
+  llvm::SmallPtrSet<const Type *, 16> Seen;
+  while (!Pending.empty()) {
+    TemplateArgument Part = Pending.pop_back_val();
+    if (Part.getKind() == TemplateArgument::Type) {
+      const Type *Plain = Part.getAsType().getCanonicalType().getTypePtr();
+      if (Harmless.contains(Plain) || !Seen.insert(Plain).second)
+        continue;
+    }
+    if (offersTemplates(Part, Pending))
+      return false;
   }
-  return llvm::any_of(Whole->bases(), [&](const CXXBaseSpecifier &Base) {
-    return offersTemplates(Base.getType());
-  });
+  Harmless.insert(Seen.begin(), Seen.end());
+  return true;
 }
 
 } // namespace launchlint

@@ -8,15 +8,13 @@
 #ifndef LAUNCHLINT_PROJECT_RELEVANCE_H
 #define LAUNCHLINT_PROJECT_RELEVANCE_H
 
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace clang {
-class CXXRecordDecl;
+
 class Decl;
 class FunctionDecl;
-class QualType;
-
-class TemplateArgument;
+class Type;
 } // namespace clang
 
 namespace launchlint {
@@ -31,17 +29,8 @@ public:
   bool canWait(const clang::FunctionDecl &Instance);
 
 private:
-  /// Whether library code that is given this could instantiate a template of
-  /// the project's.
-  /// @{
-  bool offersTemplates(const clang::Decl &Instance);
-  bool offersTemplates(const clang::TemplateArgument &Argument);
-  bool offersTemplates(clang::QualType Type);
-  bool classOffersTemplates(const clang::CXXRecordDecl &Class);
-  /// @}
-
-  llvm::DenseMap<const clang::CXXRecordDecl *, bool> Classes;
-  unsigned Depth = 0;
+  /// Types that lead to no template of the project's.
+  llvm::DenseSet<const clang::Type *> Harmless;
 };
 
 } // namespace launchlint

@@ -8,6 +8,7 @@
 #include "Project/Workers.h"
 #include "clang/Basic/Stack.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/Threading.h"
@@ -15,6 +16,7 @@
 #include "llvm/Support/thread.h"
 #include <csignal>
 #include <cstring>
+#include <new>
 #include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -28,6 +30,9 @@
 using namespace llvm;
 
 namespace launchlint {
+
+/// The exit status of a child that could get no more memory.
+constexpr int OutOfMemory = 71;
 
 Workers::Workers(unsigned Parallelism, unsigned Seconds, bool ShowStackTraces,
                  std::string Name)
@@ -54,6 +59,9 @@ void Workers::runInChild(Task &Next, int Pipe, int Parent) const {
 #endif
   if (!ShowStackTraces)
     sys::unregisterHandlers();
+  std::set_new_handler([] { _exit(OutOfMemory); });
+  install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { _exit(OutOfMemory); });
   std::signal(SIGALRM, SIG_DFL);
   alarm(Seconds);
 
@@ -108,11 +116,15 @@ void Workers::finish(Task Ended) {
     return Ended.Done(std::move(Ended.Output));
 
   std::string Why;
-  if (WIFEXITED(Status))
+  if (WIFEXITED(Status) && WEXITSTATUS(Status) == OutOfMemory)
+    Why = " ran out of memory";
+  else if (WIFEXITED(Status))
     Why = " stopped with exit status " + std::to_string(WEXITSTATUS(Status));
   else if (WTERMSIG(Status) == SIGALRM)
     Why = " was stopped after " + std::to_string(Seconds) +
           " s; --timeout sets this limit";
+  else if (WTERMSIG(Status) == SIGXCPU)
+    Why = " reached the limit on CPU time";
   else if (WTERMSIG(Status) == SIGKILL)
     Why = " was killed, perhaps for lack of memory; try a lower -j";
   else

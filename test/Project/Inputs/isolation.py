@@ -35,9 +35,14 @@ def wait_until(condition):
         time.sleep(0.05)
 
 
-# However the command is ended, its parsers end too, and finished files stay cached.
-for number in (signal.SIGINT, signal.SIGKILL):
-    args = ["fine.cpp", "hang.cpp", "-j1", f"--cache-dir=cache{number.value}"]
+# However the command is ended, its parsers end too, finished files stay cached, and the baseline
+# stays as it was.
+os.mkdir("kept")
+assert Run("good.cu", "--write-baseline=kept/baseline.json").status == 0
+baseline = Path("kept/baseline.json").read_bytes()
+for number in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
+    args = ["fine.cpp", "hang.cpp", "-j1", "--write-baseline=kept/baseline.json"]
+    args += [f"--cache-dir=cache{number.value}"]
     run = subprocess.Popen(
         [LAUNCHLINT, *args],
         stderr=subprocess.PIPE,
@@ -50,6 +55,18 @@ for number in (signal.SIGINT, signal.SIGKILL):
     run.communicate(timeout=120)
     assert run.returncode == -number
     assert Run("fine.cpp", args[-1]).parsed == []
+    assert [file.read_bytes() for file in Path("kept").iterdir()] == [baseline]
+
+# So it does if the end comes in the middle of the writing.
+cut = Run(
+    "good.cu",
+    "--no-cache",
+    "--checks=-large-struct",
+    "--write-baseline=kept/baseline.json",
+    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+)
+assert cut.status != 0 and len(baseline) > 100
+assert [file.read_bytes() for file in Path("kept").iterdir()] == [baseline]
 
 # Progress shows on a terminal alone, and is wiped at the end.
 write("also.cpp", "int y;\n")
