@@ -16,6 +16,7 @@ import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from typing import Callable
 
 from generate import Shape, generate
 from latency import edit_costs
@@ -33,12 +34,12 @@ from measure import (
 from overhead import by_instructions, by_time
 
 SMALLEST = Shape(files=1, kernels=1, launches=1, fields=1, depth=1)
-SCALES = {
-    "kernels": [replace(SMALLEST, kernels=n, launches=n) for n in (400, 4000)],
-    "launches": [replace(SMALLEST, launches=n) for n in (400, 4000)],
-    "fields": [replace(SMALLEST, fields=n) for n in (400, 4000)],
-    "call depth": [replace(SMALLEST, depth=n) for n in (400, 4000)],
-    "files": [replace(SMALLEST, files=n) for n in (20, 200)],
+SCALES: dict[str, tuple[Callable[[int], Shape], int]] = {
+    "kernels": (lambda n: replace(SMALLEST, kernels=n, launches=n), 1000),
+    "launches": (lambda n: replace(SMALLEST, launches=n), 2000),
+    "fields": (lambda n: replace(SMALLEST, fields=n), 4000),
+    "calls deep": (lambda n: replace(SMALLEST, depth=n), 4000),
+    "files": (lambda n: replace(SMALLEST, files=n), 20),
 }
 
 
@@ -155,16 +156,20 @@ class Bench:
         return min(costs, key=lambda cost: cost.cpu)
 
     def scaling(self) -> None:
+        # What any run costs would flatter the ratios, so they are also given without it.
+        fixed = self.cost_of(SMALLEST)
         rows = []
-        for name, shapes in SCALES.items():
+        for name, (shape, count) in SCALES.items():
             if re.search(self.options.only, name):
-                small, large = map(self.cost_of, shapes)
+                small, large = self.cost_of(shape(count)), self.cost_of(shape(10 * count))
+                net = (large.cpu - fixed.cpu) / (small.cpu - fixed.cpu)
                 rows.append(
-                    [name, f"{small.cpu:.2f}", f"{large.cpu:.2f}", f"{large.cpu / small.cpu:.1f}"]
-                    + [f"{large.megabytes / small.megabytes:.1f}"]
+                    [f"{count} {name}", f"{small.cpu:.2f}", f"{large.cpu / small.cpu:.1f}"]
+                    + [f"{net:.1f}", f"{large.megabytes / small.megabytes:.1f}"]
                     + [f"{small.output.count(': warning: ')}, {large.output.count(': warning: ')}"]
                 )
-        print_table(["ten times the", "CPU s", "then", "time", "memory", "findings"], *rows)
+        print(f"The smallest project takes {fixed.cpu:.2f} s")
+        print_table(["ten times", "CPU s", "time", "time above that", "memory", "findings"], *rows)
 
 
 def main() -> None:

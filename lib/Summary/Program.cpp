@@ -80,9 +80,13 @@ void Program::findLaunchers() {
   while (!Pending.empty()) {
     FunctionRef F = Pending.back();
     Pending.pop_back();
-    if (LeadsToLaunch.insert(F.id()).second)
+    if (LeadsToLaunch.try_emplace(F.id(), function(F).Nodes.size()).second)
       llvm::append_range(Pending, Callers.lookup(F.id()));
   }
+  for (FunctionRef F : PostOrder)
+    if (size_t Longest = longestOnWay(F))
+      for (FunctionRef Caller : Callers[F.id()])
+        LeadsToLaunch[Caller.id()] = std::max(Longest, longestOnWay(Caller));
   llvm::copy_if(llvm::reverse(PostOrder), std::back_inserter(Launchers),
                 [&](FunctionRef F) { return leadsToLaunch(F); });
 }

@@ -66,6 +66,10 @@ public:
   bool leadsToLaunch(FunctionRef F) const {
     return LeadsToLaunch.contains(F.id());
   }
+  /// The instructions of the longest function from F on the way to a launch.
+  size_t longestOnWay(FunctionRef F) const {
+    return LeadsToLaunch.lookup(F.id());
+  }
   /// Whether this unit, or one that calls connect it with, does so.
   bool registersMemory(uint32_t Index) const { return RegistersMemory[Index]; }
   const GlobalWrites &globalWrites() const;
@@ -79,7 +83,8 @@ private:
   llvm::DenseMap<uint64_t, llvm::SmallVector<FunctionRef, 1>> Definitions;
   llvm::DenseMap<std::pair<uint32_t, uint64_t>, uint32_t> DeviceKernels;
   std::vector<FunctionRef> Launchers;
-  llvm::DenseSet<uint64_t> LeadsToLaunch;
+  /// With the result of longestOnWay.
+  llvm::DenseMap<uint64_t, size_t> LeadsToLaunch;
   std::vector<bool> RegistersMemory;
   bool ReplacesNew = false;
   mutable std::optional<GlobalWrites> Writes;
