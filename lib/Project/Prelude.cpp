@@ -118,24 +118,23 @@ void Preludes::tryOn(Slot &Candidate, Climb State) {
   const Job &Work = *State.Wanted.Work;
   const HeaderLayer &Layer = State.Wanted.Choice[State.nextLayer()];
   const Sensitivity &Names = Candidate.Facts.Names;
-  auto Meets = [](ArrayRef<uint32_t> Hashes, ArrayRef<uint32_t> Sorted) {
-    return any_of(Hashes,
-                  [&](uint32_t Hash) { return binary_search(Sorted, Hash); });
-  };
   if (Candidate.Header.Bytes.empty())
     return finish(std::move(State));
-  if (Meets(Layer.Defined, Names.Identifiers) ||
-      Meets(Layer.Tested, Names.AddedMacros)) {
-    log(Work.File + ": its macros could change the shared headers");
-    return finish(std::move(State));
-  }
+  for (auto [Macros, Known] : {std::pair(&Layer.Defined, &Names.Identifiers),
+                               std::pair(&Layer.Tested, &Names.AddedMacros)})
+    for (const std::string &Macro : *Macros)
+      if (binary_search(*Known, hashOfIdentifier(Macro))) {
+        log(Work.File + ": its use of '" + Macro +
+            "' rules out the shared headers");
+        return finish(std::move(State));
+      }
 
   std::vector<std::string> Lists{Candidate.Facts.Files};
   bool NeedsAnother = false;
   for (StringRef Flag : Work.ClangFlags) {
     StringRef Macro = macroOf(Flag);
     if (!Macro.empty() && !Candidate.Header.Macros.contains(Macro) &&
-        Meets(hashOfIdentifier(Macro), Names.Identifiers))
+        binary_search(Names.Identifiers, hashOfIdentifier(Macro)))
       NeedsAnother |= State.Macros.insert(Macro).second;
     StringRef Directory = projectDirectoryOf(Flag, Work);
     if (Directory.empty())

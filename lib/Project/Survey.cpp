@@ -8,12 +8,12 @@
 #include "Project/Survey.h"
 #include "Project/Frontend.h"
 #include "Project/Installation.h"
-#include "Project/Precompile.h"
+
 #include "Source/SourceText.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/ADT/DenseSet.h"
+
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -63,13 +63,12 @@ private:
     // Those of the command line are weighed when the header is chosen.
     const SourceManager &SM = PP.getSourceManager();
     if (SM.getFileID(Name.getLocation()) != PP.getPredefinesFileID())
-      Result.Defined.push_back(
-          hashOfIdentifier(Name.getIdentifierInfo()->getName()));
+      Result.Defined.emplace_back(Name.getIdentifierInfo()->getName());
   }
   void tested(StringRef Name) {
     Result.TestsArchitecture |= Name == "__CUDA_ARCH__";
-    if (uint32_t Hash = hashOfIdentifier(Name); Tested.insert(Hash).second)
-      Result.Tested.push_back(Hash);
+    if (Tested.insert(Name).second)
+      Result.Tested.emplace_back(Name);
   }
   void tested(SourceRange Condition) {
     const SourceManager &SM = PP.getSourceManager();
@@ -84,8 +83,7 @@ private:
   const Preprocessor &PP;
   Survey &Result;
   const int &Braces;
-  llvm::StringSet<> Seen;
-  llvm::DenseSet<uint64_t> Tested;
+  llvm::StringSet<> Seen, Tested;
 };
 
 class SurveyAction : public PreprocessorFrontendAction {

@@ -30,9 +30,9 @@ struct Survey {
   };
   /// The costly library headers that are included outside braces, in order.
   std::vector<Include> Includes;
-  /// The hashes of the macros that the project defines or undefines, and of
-  /// those that it tests, in order.
-  std::vector<uint32_t> Defined, Tested;
+  /// The macros that the project defines or undefines, and those that it tests,
+  /// in order.
+  std::vector<std::string> Defined, Tested;
   bool TestsArchitecture = false;
 
   template <class Archive> void fields(Archive &A) {
@@ -49,7 +49,7 @@ Survey survey(const Job &Work, const FileOverlay &Overlay);
 struct HeaderLayer {
   /// Sorted.
   std::vector<std::string> Names;
-  std::vector<uint32_t> Defined, Tested;
+  std::vector<std::string> Defined, Tested;
 };
 /// Each layer is precompiled on top of those before it.
 using HeaderChoice = std::vector<HeaderLayer>;

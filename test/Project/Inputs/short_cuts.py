@@ -52,8 +52,8 @@ write_database(
 
 fast = Run("-p", ".", "--no-cache", "-j2")
 assert re.search("precompiled array, cuda_fp16.h, iostream, memory, string, vector", fast.log)
-assert "defines.cu: its macros could change the shared headers" in fast.log
-assert "tests.cu: its macros could change the shared headers" in fast.log
+assert "defines.cu: its use of '__CUDA_NO_HALF_OPERATORS__' rules out" in fast.log
+assert "tests.cu: its use of '_GLIBCXX_VECTOR' rules out" in fast.log
 assert "skips.cu: parsing again without the shared library headers" in fast.log
 assert "own/cuda_fp16.h' hides a header" in fast.log
 
