@@ -92,7 +92,7 @@ if (cuda / "include/cccl").exists():
     clang += ["-isystem", cuda / "include/cccl"]
 # As lib/Support/Compat.h explains, no Thrust program compiles without this.
 if int(config.llvm_major) == 19:
-    clang.append("-U__cpp_pack_indexing")
+    clang += ["-U__cpp_pack_indexing", "-Wno-builtin-macro-redefined"]
 
 # lit replaces in order, so a name stands before those that are its prefixes.
 for name, words in (

@@ -83,21 +83,35 @@ static llvm::StringSet<> membersUsedBy(const Program &Code,
   return Names;
 }
 
+/// Calls Compare with each parameter whose layout, or whose pointee's, differs
+/// between the passes, and with the index of the first member that does.
+static void
+forEachDifference(const Program &Code, FunctionRef Host, FunctionRef Device,
+                  uint32_t Parameter::*Which,
+                  llvm::function_ref<void(const Parameter &, const View &Ours,
+                                          const View &Theirs, size_t Index)>
+                      Compare) {
+  for (auto [P, Q] : llvm::zip(Code.function(Host).Parameters,
+                               Code.function(Device).Parameters)) {
+    View Ours = {Host.Unit, Code.summary(Host.Unit).Layouts[P.*Which],
+                 "on the host"};
+    View Theirs = {Device.Unit, Code.summary(Device.Unit).Layouts[Q.*Which],
+                   "on the device"};
+    if (std::optional<size_t> Index = firstDifference(Ours.Shape, Theirs.Shape))
+      Compare(P, Ours, Theirs, *Index);
+  }
+}
+
 /// Memory that a kernel is pointed to is not copied, so only a member that the
 /// kernel uses, and that lies elsewhere for the host, does harm.
 static void comparePointees(const Program &Code, FunctionRef Host,
                             FunctionRef Device,
                             std::vector<Finding> &Findings) {
   const Function &Kernel = Code.function(Host);
-  for (auto [P, Q] :
-       llvm::zip(Kernel.Parameters, Code.function(Device).Parameters)) {
-    View Ours = {Host.Unit, Code.summary(Host.Unit).Layouts[P.Pointee],
-                 "on the host"};
-    View Theirs = {Device.Unit, Code.summary(Device.Unit).Layouts[Q.Pointee],
-                   "on the device"};
-    std::optional<size_t> Index = firstDifference(Ours.Shape, Theirs.Shape);
-    if (!Index || Code.place({Host.Unit, P.Place}).InSystemHeader)
-      continue;
+  auto Compare = [&](const Parameter &P, const View &Ours, const View &Theirs,
+                     size_t Index) {
+    if (Code.place({Host.Unit, P.Place}).InSystemHeader)
+      return;
     llvm::StringSet<> Used = membersUsedBy(Code, Device);
     auto IsMisread = [&](const Member &M) {
       return Used.contains(
@@ -108,49 +122,45 @@ static void comparePointees(const Program &Code, FunctionRef Host,
              });
     };
     if (llvm::none_of(Theirs.Shape.Members, IsMisread))
-      continue;
+      return;
     Finding F = findingAt(
         Code, {Host.Unit, P.Place}, Kernel.Name + "/" + P.Name,
         llvm::formatv("what parameter '{0}' of kernel '{1}' points to is laid "
                       "out differently on the host and on the device",
                       P.Name, Kernel.Name));
-    noteDifference(Code, F, *Index, Ours, Theirs);
+    noteDifference(Code, F, Index, Ours, Theirs);
     addNote(F, F.Where, DeclareAlike);
     Findings.push_back(std::move(F));
-  }
+  };
+  forEachDifference(Code, Host, Device, &Parameter::Pointee, Compare);
 }
 
 static void compareParameters(const Program &Code, FunctionRef Host,
                               FunctionRef Device,
                               std::vector<Finding> &Findings) {
   const Function &Kernel = Code.function(Host);
-  for (auto [P, Q] :
-       llvm::zip(Kernel.Parameters, Code.function(Device).Parameters)) {
-    View Ours = {Host.Unit, Code.summary(Host.Unit).Layouts[P.Shape],
-                 "on the host"};
-    View Theirs = {Device.Unit, Code.summary(Device.Unit).Layouts[Q.Shape],
-                   "on the device"};
-    std::optional<size_t> Index = firstDifference(Ours.Shape, Theirs.Shape);
+  auto Compare = [&](const Parameter &P, const View &Ours, const View &Theirs,
+                     size_t Index) {
     // A template is not at fault for the class it is given.
     PlaceRef Where = {Host.Unit,
                       Kernel.is(Function::IsTemplate) && Ours.Shape.Place
                           ? Ours.Shape.Place
                           : P.Place};
-    if (!Index || Code.place(Where).InSystemHeader)
-      continue;
+    if (Code.place(Where).InSystemHeader)
+      return;
     // A long double is reported where it is launched, as the plugin does.
-    if (*Index < Ours.Shape.Members.size() &&
-        Ours.Shape.Members[*Index].Kind == TypeKind::LongDouble)
-      continue;
+    if (Index < Ours.Shape.Members.size() &&
+        Ours.Shape.Members[Index].Kind == TypeKind::LongDouble)
+      return;
     // A library knows what it does when it gives the same bytes two names.
     auto InLibrary = [&](const View &Side) {
-      return *Index < Side.Shape.Members.size() &&
-             Code.place({Side.Unit, Side.Shape.Members[*Index].Place})
+      return Index < Side.Shape.Members.size() &&
+             Code.place({Side.Unit, Side.Shape.Members[Index].Place})
                  .InSystemHeader;
     };
     if (InLibrary(Ours) && InLibrary(Theirs) &&
         Ours.Shape.Type.Size == Theirs.Shape.Type.Size)
-      continue;
+      return;
     bool IsClosure = Ours.Shape.Type.Name == "lambda";
     Finding F = findingAt(
         Code, Where, Kernel.Name + "/" + P.Name,
@@ -163,14 +173,15 @@ static void compareParameters(const Program &Code, FunctionRef Host,
                             "differently on the host and on the device",
                             P.Name, Kernel.Name)
                   .str());
-    noteDifference(Code, F, *Index, Ours, Theirs);
+    noteDifference(Code, F, Index, Ours, Theirs);
     addNote(
         F, F.Where,
         IsClosure
             ? "list the captures, so that they do not depend on __CUDA_ARCH__"
             : DeclareAlike);
     Findings.push_back(std::move(F));
-  }
+  };
+  forEachDifference(Code, Host, Device, &Parameter::Shape, Compare);
 }
 
 static void compareSites(const Program &Code, uint32_t Host, uint32_t Device,

@@ -9,6 +9,7 @@
 #ifndef LAUNCHLINT_PROJECT_DEPENDENCIES_H
 #define LAUNCHLINT_PROJECT_DEPENDENCIES_H
 
+#include "Config/Configuration.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include <cstdint>
@@ -18,9 +19,6 @@
 #include <vector>
 
 namespace launchlint {
-
-/// Contents that stand in for files on disk; no value hides the file.
-using FileOverlay = std::map<std::string, std::optional<std::string>>;
 
 /// What the overlay has for a path however it is spelled, or null.
 const FileOverlay::value_type *findInOverlay(const FileOverlay &Overlay,

@@ -130,6 +130,9 @@ static void addCudaFlags(const Toolkit &Cuda, const Target &GPU,
   Arch Newest = *llvm::max_element(GPU.Archs, [](Arch A, Arch B) {
     return std::tie(A.Number, A.Suffix) < std::tie(B.Number, B.Suffix);
   });
+  if (HasBrokenPackIndexing)
+    Out.insert(Out.end(),
+               {"-U__cpp_pack_indexing", "-Wno-builtin-macro-redefined"});
   Out.insert(Out.end(),
              {"--cuda-path=" + sys::path::parent_path(Cuda.Include).str(),
               "--offload-arch=" + nearestInClang(Newest).name(),
@@ -139,8 +142,6 @@ static void addCudaFlags(const Toolkit &Cuda, const Target &GPU,
               // Lets device code launch kernels.
               "-fgpu-rdc", "-U__CUDA_ARCH_LIST__",
               "-D__CUDA_ARCH_LIST__=" + join(Numbers, ",")});
-  if (HasBrokenPackIndexing)
-    Out.emplace_back("-U__cpp_pack_indexing");
 }
 
 static void addNvccDialect(const Toolkit &Cuda, std::vector<std::string> &Out) {
