@@ -27,8 +27,8 @@ static void instantiate(FunctionDecl &F, Sema &S) {
 
 const FunctionDecl *ParsedUnit::putOffPattern(const FunctionDecl &F) const {
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
-  if (!Instantiator || F.isDefined() || !F.isImplicitlyInstantiable() ||
-      F.isDependentContext() ||
+  if (!Instantiator || !InstantiationsLeft || F.isDefined() ||
+      !F.isImplicitlyInstantiable() || F.isDependentContext() ||
       !(F.isUsed() || (Method && Method->isVirtual())))
     return nullptr;
   const FunctionDecl *Pattern = F.getTemplateInstantiationPattern();
@@ -36,8 +36,10 @@ const FunctionDecl *ParsedUnit::putOffPattern(const FunctionDecl &F) const {
 }
 
 const FunctionDecl *ParsedUnit::definitionOf(const FunctionDecl &F) const {
-  if (putOffPattern(F))
+  if (putOffPattern(F)) {
+    --InstantiationsLeft;
     instantiate(const_cast<FunctionDecl &>(F), *Instantiator);
+  }
   return F.getDefinition();
 }
 

@@ -34,6 +34,8 @@ struct ParsedUnit {
   clang::Sema *Instantiator = nullptr;
   /// The code is being built by a compiler that lacks __grid_constant__.
   bool CompilerIgnoresAnnotation = false;
+  /// Made one at a time, they escape Clang's limit on a template's recursion.
+  mutable unsigned InstantiationsLeft = 20000;
 
   FunctionList allFunctions() const {
     return FindAllFunctions ? FindAllFunctions() : Functions;

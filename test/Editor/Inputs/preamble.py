@@ -12,7 +12,7 @@ WANTED = [
     (8, "host-pointer"),
 ]
 UNUSED = (9, "Unused function 'unused'")
-WRONG_SIDE = (11, "Reference to __device__ function 'onDevice' in __host__ __device__ function")
+WRONG_SIDE = (11,  "Reference to __device__ function 'onDevice' in __host__ __device__ function")
 
 with start() as server:
     for added, clangs in (("", UNUSED), ("\nvoid onHost() { either(); }\n", WRONG_SIDE)):
@@ -21,3 +21,7 @@ with start() as server:
         found = sorted((d["range"]["start"]["line"] + 1, check_of(d)) for d in shown)
         assert found == [*WANTED, clangs], found
         assert "through 'target'" in lines[8]["message"], lines[8]
+
+    # A template that instantiates itself without end is given up.
+    shown = server.show(path, path.read_text() + "\nvoid endlessly() { neverCompiles(); }\n")
+    assert "param-copy" in map(check_of, shown), shown
