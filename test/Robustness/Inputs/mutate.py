@@ -1,6 +1,6 @@
-"""Damages the suite's CUDA files at random, and checks that the plugin neither crashes nor hangs.
+"""Damages the suite's CUDA files at random, and checks that nothing crashes or hangs on them.
 
-Usage: mutate.py FOLDER SEED COUNT CLANG... (Clang's command loads the plugin)
+Usage: mutate.py FOLDER SEED COUNT LAUNCHLINT CLANG... (Clang's command loads the plugin)
 
 The system headers that the inputs use are precompiled once, which makes a
 mutant cheap. A mutant that also crashes Clang without the plugin is Clang's.
@@ -58,7 +58,8 @@ def survives(command):
 
 def main():
     folder, seed, count = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
-    linting = [*sys.argv[4:], "--cuda-host-only", "--offload-arch=sm_90", "-std=c++17"]
+    launchlint = sys.argv[4]
+    linting = [*sys.argv[5:], "--cuda-host-only", "--offload-arch=sm_90", "-std=c++17"]
     plain = [word for word in linting if not word.startswith("-fplugin")]
     assert plain != linting, "the command must load the plugin"
     folder.mkdir(parents=True, exist_ok=True)
@@ -70,6 +71,7 @@ def main():
 
     sources = inputs()
     failures = linted = 0
+    survivors = []
     for number in range(count):
         chance = random.Random(f"{seed} {number}")
         origin, text = chance.choice(sources)
@@ -78,10 +80,20 @@ def main():
         survived, output = survives([*linting, *flags, mutant])
         linted += "[launchlint-" in output
         if survived:
-            mutant.unlink()
+            survivors.append(mutant)
         elif survives([*plain, *flags, mutant])[0]:
             print(f"{mutant}, made from {origin}:\n{output.split('PLEASE')[-1][:6000]}", flush=True)
             failures += 1
+    # The command also summarises each, and joins them into one broken program.
+    command = [launchlint, "--no-cache", "--arch=sm_90", *survivors]
+    run = subprocess.run(command, capture_output=True)
+    ended = re.findall(rb".*: the (?:parser|pointer analysis) .*", run.stderr)
+    if ended or run.returncode not in (1, 2):
+        print(f"the command ended with {run.returncode}", *ended, sep="\n")
+        failures += 1
+    else:
+        for mutant in survivors:
+            mutant.unlink()
     print(f"{count} mutants of {len(sources)} inputs: {linted} with findings, {failures} failures")
     assert linted, "the plugin never ran"
     sys.exit(bool(failures))
