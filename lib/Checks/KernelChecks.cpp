@@ -132,7 +132,18 @@ void checkKernels(const ParsedUnit &Unit, std::vector<Finding> &Findings,
   KernelFacts OwnFacts;
   KernelFacts &Known = Facts ? *Facts : OwnFacts;
   KernelRecorder Recorder(Unit);
-  for (const KernelFamily &Family : findKernels(Unit)) {
+  // Unless other units need the facts, small parameters are not worth a walk.
+  auto MayBeReported = [&](const ParamLayout &Layout) {
+    uint64_t Small =
+        std::min<uint64_t>(NegligibleSize, Options.LargeStructThreshold);
+    return Layout.Total > paramLimit(Unit.GPU, Options) ||
+           llvm::any_of(Layout.Params,
+                        [&](const Slot &S) { return S.Size > Small; });
+  };
+  llvm::function_ref<bool(const ParamLayout &)> Matters;
+  if (!Facts)
+    Matters = MayBeReported;
+  for (const KernelFamily &Family : findKernels(Unit, Matters)) {
     std::vector<ParamFinding> Found;
     for (const KernelInstance &Instance : Family.Instances) {
       ParamCheck Kernel(Unit, &Family, Instance, Found);

@@ -80,7 +80,9 @@ static KernelFamily makeFamily(const FunctionDecl &Primary,
   return Family;
 }
 
-std::vector<KernelFamily> findKernels(const ParsedUnit &Unit) {
+std::vector<KernelFamily>
+findKernels(const ParsedUnit &Unit,
+            llvm::function_ref<bool(const ParamLayout &)> Matters) {
   llvm::MapVector<const FunctionDecl *,
                   llvm::SmallSetVector<const FunctionDecl *, 2>>
       Groups;
@@ -89,6 +91,11 @@ std::vector<KernelFamily> findKernels(const ParsedUnit &Unit) {
       Groups[primaryOf(*Function)].insert(Function->getFirstDecl());
   std::vector<KernelFamily> Families;
   for (const auto &[Primary, Members] : Groups) {
+    if (Matters && llvm::none_of(Members, [&](const FunctionDecl *Member) {
+          std::optional<ParamLayout> Layout = layOutParams(*Member);
+          return Layout && Matters(*Layout);
+        }))
+      continue;
     // Only a parameter of class type is followed into the body.
     for (const FunctionDecl *Member : Members)
       if (llvm::any_of(Member->parameters(), [](const ParmVarDecl *P) {

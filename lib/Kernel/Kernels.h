@@ -43,8 +43,11 @@ struct KernelFamily {
   bool HasInvalidInstance = false;
 };
 
-/// The families declared outside system headers, in source order.
-std::vector<KernelFamily> findKernels(const ParsedUnit &Unit);
+/// The families declared outside system headers, in source order. With Matters,
+/// only those that have an instance for which it holds.
+std::vector<KernelFamily>
+findKernels(const ParsedUnit &Unit,
+            llvm::function_ref<bool(const ParamLayout &)> Matters);
 
 /// Kernels of system headers that the user's code reaches with parameters of
 /// more than Limit bytes.
