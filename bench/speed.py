@@ -35,10 +35,10 @@ from overhead import by_instructions, by_time
 
 SMALLEST = Shape(files=1, kernels=1, launches=1, fields=1, depth=1)
 SCALES: dict[str, tuple[Callable[[int], Shape], int]] = {
-    "kernels": (lambda n: replace(SMALLEST, kernels=n, launches=n), 1000),
-    "launches": (lambda n: replace(SMALLEST, launches=n), 2000),
-    "fields": (lambda n: replace(SMALLEST, fields=n), 4000),
-    "calls deep": (lambda n: replace(SMALLEST, depth=n), 4000),
+    "kernels": (lambda n: replace(SMALLEST, kernels=n, launches=n), 3000),
+    "launches": (lambda n: replace(SMALLEST, launches=n), 6000),
+    "fields": (lambda n: replace(SMALLEST, fields=n), 10000),
+    "calls deep": (lambda n: replace(SMALLEST, depth=n), 10000),
     "files": (lambda n: replace(SMALLEST, files=n), 20),
 }
 

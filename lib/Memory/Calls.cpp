@@ -89,8 +89,8 @@ Value Interpreter::call(FunctionRef Callee, const Arguments &Passed,
   bool IsHelper = !OnDevice && !Code.leadsToLaunch(Callee);
   if (CanFollow && !(IsHelper && Shared.TooCostly.contains(Callee.id()))) {
     uint64_t Start = Work.Spent,
-             Allowance =
-                 IsHelper ? Options->WorkBudget / HelperShare : Work.Limit;
+             Allowance = IsHelper ? Options->WorkBudget / HelperShare
+                                  : Options->WorkBudget * budgetsFor(Callee);
     if (std::optional<Value> Result =
             enter(Callee, Passed, placeOf(Site), Allowance))
       return *Result;

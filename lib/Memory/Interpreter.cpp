@@ -23,7 +23,8 @@ void Interpreter::run(FunctionRef Root) {
   OnDevice = F.is(Function::IsKernel) || F.is(Function::DeviceOnly);
   // A long function earns more steps than a short one that calls much.
   uint64_t Share = std::max(Options->WorkBudget >> Shared.Halvings, 1U);
-  Work.Limit = Share + (Share * Code.longestOnWay(Root) / 10000);
+  Work.Limit = (Share * budgetsFor(Root)) +
+               (Share * (F.Nodes.size() % NodesPerBudget) / NodesPerBudget);
   Pageable = Pool.coinToss();
   Arguments Unknowns;
   for (unsigned I = 0; I != F.NumArguments; ++I)

@@ -168,6 +168,12 @@ private:
   Value callVirtual(const Node &Site, llvm::ArrayRef<Value> Inputs);
   bool madeOnHost(Value Callee);
   void noteOverBudget(FunctionRef F);
+  /// A long function earns one more budget for so many of its nodes, and so do
+  /// those that call it on the way to a launch.
+  static constexpr size_t NodesPerBudget = 10000;
+  uint64_t budgetsFor(FunctionRef F) const {
+    return 1 + (Code.longestOnWay(F) / NodesPerBudget);
+  }
 
   // Objects.cpp.
   Object describe(Space Where, OriginKind Kind, const Node &N);
