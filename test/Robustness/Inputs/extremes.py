@@ -25,8 +25,13 @@ PROGRAMS = {
 struct Node { Node *next, *children[1000]; struct Owner *owner; };
 struct Owner { Node root; Owner *self; };
 template <class T> struct Growing { Growing<Growing<T>> *next; };
-__global__ void walk(Owner o, Growing<int> g) { for (Node *n = &o.root; n; n = n->next) n->owner = o.self; }
-void run() { Owner o; o.self = &o; o.root.next = &o.root; o.root.owner = &o; walk<<<1, 1>>>(o, {}); }
+__global__ void walk(Owner o, Growing<int> g) {
+  for (Node *n = &o.root; n; n = n->next) n->owner = o.self;
+}
+void run() {
+  Owner o; o.self = &o; o.root.next = &o.root; o.root.owner = &o;
+  walk<<<1, 1>>>(o, {});
+}
 """,
     "recursive_calls": """
 struct Table { int v[64]; };
@@ -39,12 +44,17 @@ void ping(int *p) { k<<<1, 1>>>({}, p); pong(p); pong(p + 1); }
 void pong(int *p) { ping(p); ping(p + 2); }
 """,
     "deep_templates": """
-template <int N> struct Nest { Nest<N - 1> inner; __device__ int get() const { return inner.get(); } };
+template <int N> struct Nest {
+  Nest<N - 1> inner;
+  __device__ int get() const { return inner.get(); }
+};
 template <> struct Nest<0> { int *p; __device__ int get() const { return *p; } };
 template <int N> struct Derived : Derived<N - 1> {};
 template <> struct Derived<0> { int *p; };
 template <class T> __global__ void k(T t, Derived<300> d, int *o) { *o = t.get() + *d.p; }
-template <int N> void wrap(int *o) { if constexpr (N) wrap<N - 1>(o); else k<<<1, 1>>>(Nest<300>(), {}, o); }
+template <int N> void wrap(int *o) {
+  if constexpr (N) wrap<N - 1>(o); else k<<<1, 1>>>(Nest<300>(), {}, o);
+}
 void run(int *o) { wrap<100>(o); }
 """,
     # The spelled-out name of this type would take a terabyte.
@@ -108,7 +118,8 @@ void run(int n) {
     + lines(3000, "#define M{j} M{i}")
     + "__global__ void k(int *p) { *p = M3000; }\nvoid run(int *p) { k<<<M3000, 1>>>(p); }\n",
     # Each of these spends its whole work budget.
-    "many_costly": "__global__ void k(int *p) { *p = 0; }\nvoid twice0(int *p) { k<<<1, 1>>>(p); }\n"
+    "many_costly": "__global__ void k(int *p) { *p = 0; }\n"
+    + "void twice0(int *p) { k<<<1, 1>>>(p); }\n"
     + lines(60, "void twice{j}(int *p) {{ twice{i}(p); twice{i}(p + 1); }}"),
 }
 
