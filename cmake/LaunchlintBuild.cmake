@@ -63,6 +63,8 @@ function(launchlint_configure target)
   target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
                          -fno-exceptions $<$<BOOL:${LAUNCHLINT_WERROR}>:-Werror>)
+  # g++ sees a null pointer in Clang's lazy pointers, wherever they are inlined.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
   if(NOT LLVM_ENABLE_RTTI)
     target_compile_options(${target} PRIVATE -fno-rtti)
   endif()

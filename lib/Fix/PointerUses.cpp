@@ -427,7 +427,8 @@ private:
     if (Steps.empty())
       return List ? !List->getNumInits() || isOursOrNull(List->getInit(0), {})
                   : Value->isNullPointerConstant(
-                        Context, Expr::NPC_ValueDependentIsNotNull);
+                        Context, Expr::NPC_ValueDependentIsNotNull) !=
+                        Expr::NPCK_NotNull;
     const auto *Field = dyn_cast_or_null<FieldDecl>(Steps.pop_back_val());
     if (const auto *Construct = dyn_cast<CXXConstructExpr>(Value))
       return Field && !Construct->getNumArgs() &&
