@@ -1,3 +1,3 @@
 add_executable(launchlint-mutate Mutate.cpp)
 launchlint_configure(launchlint-mutate)
-target_link_libraries(launchlint-mutate PRIVATE launchlintProject clang-cpp LLVM ${CMAKE_DL_LIBS})
+launchlint_link_program(launchlint-mutate launchlintProject)

@@ -88,6 +88,13 @@ if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
   target_precompile_headers(launchlintPrecompiled PRIVATE "${CMAKE_CURRENT_LIST_DIR}/Precompiled.h")
 endif()
 
+# The libraries that this one needs come after Clang's on the linker's line, and
+# Debian's and Ubuntu's g++ would by then have dropped those as unused.
+function(launchlint_link_program target library)
+  target_link_libraries(${target} PRIVATE ${library} clang-cpp LLVM ${CMAKE_DL_LIBS})
+  target_link_options(${target} PRIVATE LINKER:--no-as-needed)
+endfunction()
+
 # Makes the sources of lib/<folder> a library that may use the folders named after it.
 function(launchlint_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/lib/${folder}/*.cpp")
