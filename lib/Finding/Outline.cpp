@@ -7,7 +7,6 @@
 
 #include "Finding/Outline.h"
 #include "Finding/SourceFiles.h"
-#include "Source/TypeParts.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/STLExtras.h"

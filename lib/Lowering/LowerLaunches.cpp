@@ -236,10 +236,11 @@ forEachConstant(SmallVector<const Stmt *> Pending, bool EntersCalls,
 }
 
 void FunctionLowering::recordSite(const CUDAKernelCallExpr &E) {
-  const FunctionDecl *Kernel = Owner.unit().definitionOf(*E.getDirectCallee());
   const ArchRegions &Regions = Owner.unit().Regions;
-  if (!Owner.isLinking() || !Kernel || !Kernel->getBody() ||
-      !Regions.affectsUserCode())
+  if (!Owner.isLinking() || !Regions.affectsUserCode())
+    return;
+  const FunctionDecl *Kernel = Owner.unit().definitionOf(*E.getDirectCallee());
+  if (!Kernel || !Kernel->getBody())
     return;
   LaunchSite Site = {Owner.place(E.getBeginLoc()), Owner.function(*Kernel)};
   for (const ParmVarDecl *P : Kernel->parameters())

@@ -31,7 +31,6 @@ static bool isHarmless(unsigned Id) {
   case diag::err_drv_invalid_value:
   // A call across host and device, which nvcc allows in more places.
   case diag::err_ref_bad_target:
-
   // A #pragma unroll that nvcc ignores.
   case diag::err_pragma_loop_precedes_nonloop:
   case diag::err_pragma_loop_invalid_argument_type:
