@@ -2,15 +2,17 @@
 """Measures the command and the plugin beside Clang, as ratios within one run.
 
 command  a cold run, a rerun, and a run after one edit, beside clang++ -fsyntax-only
+join     the analysis across files after an edit to one, beside its cold time
 plugin   the work and peak memory that the plugin adds to clang++ -fsyntax-only
 editor   the time from an edit to its diagnostics, beside stock clangd
 scaling  the cost of ten times the kernels, launches, fields, call depth or files
 
-Without -p, the first three use a generated project.
+Without -p, all but the last use a generated project.
 """
 
 import argparse
 import re
+import shlex
 import statistics
 import sys
 import tempfile
@@ -110,6 +112,28 @@ class Bench:
             ),
         )
 
+    def join(self) -> None:
+        """The whole database is joined. An edit is a function that a forced header adds."""
+        chosen = [entry["file"] for entry in self.cuda_files()[1]]
+        entries = read_database(self.options.p or self.scratch / "project")
+
+        def seconds() -> float:
+            write_database(self.scratch / "whole", entries)
+            errors = self.lint(self.scratch / "whole", "--verbose").errors
+            return float(re.findall(r"the join analysed .* took ([\d.]+) s", errors)[0])
+
+        header = self.scratch / "edit.h"
+        header.write_text("int launchlintEdit() { return 1; }\n")
+        cold = seconds()
+        ratios = {}
+        for file in chosen:
+            entry = next(entry for entry in entries if entry["file"] == file)
+            words = entry.get("arguments") or shlex.split(entry["command"])
+            entry["arguments"] = [*words, "-include", str(header)]
+            ratios[Path(file).name] = seconds() / cold
+        print_table(["edited", "of cold"], *([name, f"{r:.3f}"] for name, r in ratios.items()))
+        print(f"cold {cold:.2f} s;", spread(list(ratios.values())))
+
     def plugin(self) -> None:
         library = self.options.build.resolve() / "lib/launchlint.so"
         entries = self.cuda_files()[1]
@@ -176,7 +200,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("what", choices=["command", "plugin", "editor", "scaling"])
+    parser.add_argument("what", choices=["command", "join", "plugin", "editor", "scaling"])
     parser.add_argument("--build", type=Path, default=Path("build"), help="an optimised build")
     parser.add_argument("-p", type=Path, help="a compile database, or its directory")
     parser.add_argument("-j", type=int, default=2)

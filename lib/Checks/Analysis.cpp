@@ -97,8 +97,9 @@ void summarizeUnit(const ParsedUnit &Unit, UnitResult &Result) {
   UnitLowering Lowering(Unit, /*Linking=*/true);
   Lowering.completeAll();
   UnitIR &Facts = Lowering.unitIR();
+  llvm::BumpPtrAllocator Packed;
   for (Function &F : Facts.Functions)
-    F.pack();
+    F.pack(Packed);
   (Language.CUDAIsDevice ? Result.DeviceIR : Result.HostIR) = toBytes(Facts);
   if (Language.CUDAIsDevice)
     return;
@@ -119,7 +120,7 @@ void summarizeUnit(const ParsedUnit &Unit, UnitResult &Result) {
 }
 
 ProjectResult joinUnits(llvm::ArrayRef<UnitResult> Units,
-                        StoredOutcomes *Stored) {
+                        OutcomeCache *Stored) {
   LinkedUnits Linked(Units);
   ProjectResult Result;
   std::vector<const KernelFacts *> Kernels;
@@ -140,8 +141,6 @@ ProjectResult joinUnits(llvm::ArrayRef<UnitResult> Units,
   if (Stored)
     Engine.useCache(*Stored);
   MemoryFacts Facts = Engine.run();
-  if (Stored)
-    Engine.pruneCache();
   Result.FunctionsAnalysed = Engine.numAnalysed();
   addFindings(
       Facts.Verdicts,

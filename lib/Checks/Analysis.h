@@ -78,7 +78,7 @@ struct ProjectResult {
 /// The order of the units has no effect on the result. Stored, if given, holds
 /// what an earlier join learnt of each function, and is brought up to date.
 ProjectResult joinUnits(llvm::ArrayRef<UnitResult> Units,
-                        StoredOutcomes *Stored = nullptr);
+                        OutcomeCache *Stored = nullptr);
 
 /// Prints the instructions of the functions outside system headers, and what
 /// the analysis concludes about each.

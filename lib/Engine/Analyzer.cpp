@@ -14,6 +14,8 @@
 
 namespace launchlint {
 
+using Part = OutcomeCache::Part;
+
 void Analyzer::analyzeCalleesOf(FunctionRef Start) {
   std::vector<FunctionRef> Order;
   Eager.from(
@@ -69,13 +71,12 @@ Outcome *Analyzer::analyze(FunctionRef F) {
   if (Slot.Known || Slot.IsOpen)
     return Slot.Known.get();
   if (Cache)
-    if (auto Stored = Cache->find(Graph.fingerprint(F)); Stored != Cache->end())
-      if (std::optional<Outcome> Loaded =
-              fromBytes<Outcome>(Stored->second.first)) {
-        Slot.Unread = Stored->second.second;
-        Slot.Known = std::make_unique<Outcome>(std::move(*Loaded));
-        return Slot.Known.get();
-      }
+    if (std::optional<Outcome> Loaded = fromBytes<Outcome>(
+            Cache->find(F, Graph.fingerprint(F), Part::Outcome))) {
+      Slot.Unread = Cache->find(F, Graph.fingerprint(F), Part::Summary);
+      Slot.Known = std::make_unique<Outcome>(std::move(*Loaded));
+      return Slot.Known.get();
+    }
 
   Slot.IsOpen = true;
   constexpr unsigned MaxNesting = 700;
@@ -86,20 +87,29 @@ Outcome *Analyzer::analyze(FunctionRef F) {
   Slot.IsOpen = false;
   ++NumAnalysed;
   Steps += Slot.Known->Steps;
-  if (Cache)
-    (*Cache)[Graph.fingerprint(F)] = {toBytes(*Slot.Known),
-                                      toBytes(Slot.Known->Effects)};
+  if (Cache) {
+    Cache->insert(F, Graph.fingerprint(F), Part::Outcome, toBytes(*Slot.Known));
+    Cache->insert(F, Graph.fingerprint(F), Part::Summary,
+                  toBytes(Slot.Known->Effects));
+  }
   return Slot.Known.get();
 }
 
-void Analyzer::pruneCache() {
-  StoredOutcomes Kept;
-  for (auto [Unit, Facts] : llvm::enumerate(Code.units()))
-    for (uint32_t I = 1; I < Facts.Facts->Functions.size(); ++I)
-      if (uint64_t Key =
-              Graph.knownFingerprint({static_cast<uint32_t>(Unit), I}))
-        Kept.insert(Cache->extract(Key));
-  *Cache = std::move(Kept);
+void Analyzer::useCache(OutcomeCache &Stored) {
+  Cache = &Stored;
+  // A light function's footprint is quicker to work out than to look up.
+  auto IsHeavy = [this](FunctionRef F) {
+    return Graph.weight(F) > 10 * AccessorWeight;
+  };
+  Prints.Recall = [this, IsHeavy](FunctionRef F) {
+    return fromBytes<Footprint>(
+        IsHeavy(F) ? Cache->find(F, Graph.fingerprint(F), Part::Footprint)
+                   : "");
+  };
+  Prints.Remember = [this, IsHeavy](FunctionRef F, const Footprint &Print) {
+    if (IsHeavy(F))
+      Cache->insert(F, Graph.fingerprint(F), Part::Footprint, toBytes(Print));
+  };
 }
 
 static void dropYielding(std::vector<Verdict> &Verdicts) {

@@ -12,9 +12,9 @@
 
 #include "Engine/Checker.h"
 #include "Engine/LaunchReport.h"
+#include "Engine/OutcomeCache.h"
 #include "Finding/Coverage.h"
 #include "IR/Footprint.h"
-#include <map>
 
 namespace launchlint {
 
@@ -24,9 +24,6 @@ enum class Effort : uint8_t {
   Quick,
   Thorough,
 };
-
-/// The bytes of each Outcome and of its Summary, by its function's fingerprint.
-using StoredOutcomes = std::map<uint64_t, std::pair<std::string, std::string>>;
 
 struct MemoryFacts {
   std::vector<Verdict> Verdicts;
@@ -42,9 +39,7 @@ public:
 
   /// Outcomes are then taken from Stored where they still hold, and added to
   /// it.
-  void useCache(StoredOutcomes &Stored) { Cache = &Stored; }
-  /// Drops those that this run had no use for.
-  void pruneCache();
+  void useCache(OutcomeCache &Stored);
   MemoryFacts run();
 
   /// Null while the function is being analysed.
@@ -86,7 +81,7 @@ private:
 
   FunctionMap<Entry> Entries;
   ComponentWalk Eager;
-  StoredOutcomes *Cache = nullptr;
+  OutcomeCache *Cache = nullptr;
   unsigned NumAnalysed = 0;
   uint64_t Steps = 0;
 };

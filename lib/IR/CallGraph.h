@@ -32,8 +32,6 @@ public:
 
   /// Changes whenever anything changes that the analysis of F could read.
   uint64_t fingerprint(FunctionRef F);
-  /// Zero unless it has been worked out, for F or for one that leads to it.
-  uint64_t knownFingerprint(FunctionRef F) { return Infos[F].Fingerprint; }
 
 private:
   struct Info {

@@ -233,14 +233,24 @@ const Footprint &Footprints::of(FunctionRef Start) {
   Walk.from(
       Start,
       [&](FunctionRef F, std::vector<FunctionRef> &List) {
-        Graph.appendCallees(F, List);
+        std::optional<Footprint> Stored = Recall ? Recall(F) : std::nullopt;
+        WasRecalled[F] = Stored.has_value();
+        if (Stored)
+          Known[F] = std::move(*Stored);
+        else
+          Graph.appendCallees(F, List);
       },
       [&](llvm::ArrayRef<FunctionRef> Component) {
+        if (WasRecalled[Component.front()])
+          return;
         for (bool Grew = true; Grew;) {
           Grew = false;
           for (FunctionRef F : Component)
             Grew |= Marker(Code, F, Known).run();
         }
+        if (Remember)
+          for (FunctionRef F : Component)
+            Remember(F, Known[F]);
       });
   return Known[Start];
 }

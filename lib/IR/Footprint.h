@@ -10,6 +10,7 @@
 #define LAUNCHLINT_IR_FOOTPRINT_H
 
 #include "IR/CallGraph.h"
+#include <functional>
 
 namespace launchlint {
 
@@ -35,6 +36,10 @@ struct Footprint {
   static uint32_t bitOf(size_t Argument) {
     return 1U << std::min<size_t>(Argument, LastArgument);
   }
+  template <class Archive> void fields(Archive &A) {
+    A(Written, WrittenBehind, Kept, Globals, WritesAnyGlobal, MentionsGlobals,
+      RunsUnknownCode, Registers);
+  }
 };
 
 class Footprints {
@@ -44,11 +49,18 @@ public:
 
   const Footprint &of(FunctionRef F);
 
+  /// Set these to keep footprints between runs.
+  /// @{
+  std::function<std::optional<Footprint>(FunctionRef)> Recall;
+  std::function<void(FunctionRef, const Footprint &)> Remember;
+  /// @}
+
 private:
   const Program &Code;
   const CallGraph &Graph;
   ComponentWalk Walk;
   FunctionMap<Footprint> Known;
+  FunctionMap<bool> WasRecalled;
 };
 
 } // namespace launchlint

@@ -23,10 +23,11 @@ std::optional<size_t> firstDifference(const Layout &A, const Layout &B) {
   return Left - A.Members.begin();
 }
 
-void Function::pack() {
+void Function::pack(llvm::BumpPtrAllocator &Memory) {
   if (!Nodes.empty())
-    Packed = toBytes(
-        std::pair(std::exchange(Nodes, {}), std::exchange(Operands, {})));
+    Packed = llvm::StringRef(toBytes(std::pair(std::exchange(Nodes, {}),
+                                               std::exchange(Operands, {}))))
+                 .copy(Memory);
 }
 
 void Function::unpack() {

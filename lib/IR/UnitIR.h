@@ -11,6 +11,7 @@
 
 #include "IR/Node.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Allocator.h"
 #include <deque>
 #include <map>
 #include <optional>
@@ -163,7 +164,7 @@ struct Function {
   std::vector<Node> Nodes;
   std::vector<uint32_t> Operands;
   /// Those two as bytes, until they are needed. A join needs few.
-  std::string Packed;
+  llvm::StringRef Packed;
   /// An estimate of the steps that one run takes, without those of callees.
   uint32_t Weight = 0;
   /// Kernels apart.
@@ -184,7 +185,7 @@ struct Function {
 
   bool is(Flag Wanted) const { return Flags & Wanted; }
   /// Only a function that is packed can be stored.
-  void pack();
+  void pack(llvm::BumpPtrAllocator &Memory);
   void unpack();
   llvm::ArrayRef<uint32_t> operandsOf(const Node &N) const {
     return llvm::ArrayRef(Operands).slice(N.First, N.Count);

@@ -37,6 +37,8 @@ private:
       At += To.size();
     }
   }
+  /// Packed instructions hold no text.
+  static void move(StringRef &) {}
   template <class T> void move(std::vector<T> &Items) {
     for (T &Item : Items)
       move(Item);

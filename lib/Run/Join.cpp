@@ -4,7 +4,7 @@
 // If that fails, each file is joined alone, which keeps the findings that lie
 // within the files that are not to blame.
 //
-// The outcomes of a project's functions are cached together, under the list of
+// The outcomes of a project's functions are cached under the list of
 // its files. After an edit, only those that lead to the edited file are redone.
 //
 //===----------------------------------------------------------------------===//
@@ -36,12 +36,18 @@ static ProjectResult joinWithCache(ArrayRef<UnitResult> Units, Cache &Store) {
   for (const UnitResult &Unit : Units)
     Files.push_back(Unit.File);
   llvm::sort(Files);
-  std::string Key = Cache::keyOf("outcomes", Files);
-  StoredOutcomes Stored =
-      Store.loadValue<StoredOutcomes>(Key).value_or(StoredOutcomes());
+  std::string Project = Cache::keyOf("", Files);
+  auto KeyOf = [&](uint32_t Unit) {
+    return Cache::keyOf("outcomes", Project, Unit);
+  };
+  std::vector<Cache::Entry> Loaded;
+  OutcomeCache Stored([&](uint32_t Unit) {
+    return Loaded.emplace_back(Store.load(KeyOf(Unit)).value_or(Cache::Entry()))
+        .Bytes;
+  });
   ProjectResult Result = joinUnits(Units, &Stored);
-  if (Result.FunctionsAnalysed)
-    Store.store(Key, toBytes(Stored));
+  Stored.forEachChangedUnit(
+      [&](uint32_t Unit, StringRef Bytes) { Store.store(KeyOf(Unit), Bytes); });
   return Result;
 }
 

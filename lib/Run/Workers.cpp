@@ -104,7 +104,7 @@ void Workers::start(Task Next) {
 }
 
 std::string Workers::timeTaken() const {
-  return formatv("{0:f1} s", LastTaken.count());
+  return formatv("{0:f2} s", LastTaken.count());
 }
 
 void Workers::finish(Task Ended) {

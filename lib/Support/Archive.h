@@ -6,7 +6,7 @@
 //
 // The bytes carry no names and no version. Whoever stores them adds the tool's
 // version and a checksum. Damaged bytes fail to load; they never read out of
-// bounds.
+// bounds. A StringRef that was loaded refers into the bytes.
 //
 //===----------------------------------------------------------------------===//
 
@@ -38,7 +38,8 @@ private:
       Bytes.push_back(static_cast<char>(N | 0x80));
     Bytes.push_back(static_cast<char>(N));
   }
-  void put(const std::string &S) {
+  void put(const std::string &S) { put(llvm::StringRef(S)); }
+  void put(llvm::StringRef S) {
     putNumber(S.size());
     Bytes += S;
   }
@@ -97,10 +98,15 @@ private:
     Failed |= N > Rest.size();
     return Failed ? 0 : N;
   }
-  void get(std::string &S) {
+  void get(llvm::StringRef &S) {
     size_t N = getCount();
-    S = Rest.take_front(N).str();
+    S = Rest.take_front(N);
     Rest = Rest.drop_front(N);
+  }
+  void get(std::string &S) {
+    llvm::StringRef InPlace;
+    get(InPlace);
+    S = InPlace;
   }
   template <class T> void get(std::vector<T> &Items) { getAll(Items); }
   template <class T> void get(std::deque<T> &Items) { getAll(Items); }
