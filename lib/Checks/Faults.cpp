@@ -84,6 +84,10 @@ static bool isFreeChoice(Execution &Run, Condition Faulty, Condition Given) {
          });
 }
 
+std::string faultKey(Space Where, llvm::StringRef Path) {
+  return std::to_string(static_cast<unsigned>(Where)) + Path.str();
+}
+
 std::optional<Fault> judgeAccess(Execution &Run, const DeviceAccess &Access,
                                  llvm::ArrayRef<Space> Spaces) {
   const ActiveLaunch &Launch = *Run.Launch;
@@ -109,7 +113,7 @@ std::optional<Fault> judgeAccess(Execution &Run, const DeviceAccess &Access,
       (Launch.CapturedAt && !MayHaveChanged))
     return std::nullopt;
   KernelPath Path = Run.pathOf(Worst->Pointer);
-  std::string Key = std::to_string(static_cast<unsigned>(Where)) + Path.Text;
+  std::string Key = faultKey(Where, Path.Text);
   if (Run.isReported(Key))
     return std::nullopt;
   if (isPlaceholder(Where) &&

@@ -10,9 +10,12 @@
 
 namespace launchlint {
 
-static std::string remedyFor(const Trace &T) {
-  if (T.Path.IsCapture && llvm::StringRef(T.Path.Text).ends_with("this"))
-    return "capture '*this', or copy the members it needs into local variables";
+static std::string remedyFor(const Execution &Run, const Trace &T) {
+  if (std::string Advice = frameworkAdvice(Run, T, T.Source.Name);
+      !Advice.empty())
+    return Advice;
+  if (isCapturedThis(T.Path))
+    return CaptureByValue;
   switch (T.Source.Kind) {
   case OriginKind::Variable:
   case OriginKind::Temporary:
@@ -66,23 +69,31 @@ public:
       addNote(F, T.Where,
               "the kernel's body is out of sight; it is taken to use its "
               "pointer arguments");
-    addNote(F, T.Path.IsCapture ? T.Where : T.SourceWhere, remedyFor(T));
+    addNote(F, T.Path.IsCapture ? T.Where : T.SourceWhere, remedyFor(Run, T));
     // A graph's memory need only be registered by the time that it runs.
     bool RunsLater = Run.Launch->MayNotRun && !T.IsAlgorithm;
+    bool IsOwn = Pool.target(Pool[Found->Worst.Pointer]).Call ==
+                 Run.Frames[Run.Launch->Depth - 1].Call;
     Run.report(std::move(F), T, Found->Key,
                [this, Id = Pool[Found->Worst.Pointer].object(),
                 Path = Run.Launch->Path, IsPartial = Found->IsPartial,
-                RunsLater] {
+                RunsLater, IsOwn] {
                  return !(RunsLater && Registered.contains(Id)) &&
-                        !isUsedInstead(Id, Path, IsPartial);
+                        !isUsedInstead(Id, Path, IsPartial, IsOwn);
                });
   }
 
 private:
-  bool isUsedInstead(ObjectId Id, Condition Launched, bool IsPartial) {
+  /// IsOwn says that the function that launches has made the memory. Then no
+  /// variable that it reads can know of its kind.
+  bool isUsedInstead(ObjectId Id, Condition Launched, bool IsPartial,
+                     bool IsOwn) {
     auto WithoutFlags = [&](Condition C) {
-      return Logic.forSome(C, [](uint32_t, const Test &T) {
-        return (T.Kind & Traits::Opaque) && !T.IsBound;
+      return Logic.forSome(C, [&](uint32_t, const Test &T) {
+        bool IsVariable = Pool[T.Left].is(Term::Type::Read) ||
+                          Pool[T.Right].is(Term::Type::Read);
+        return (T.Kind & Traits::Opaque) && !T.IsBound &&
+               !(IsOwn && IsVariable);
       });
     };
     return llvm::any_of(HostUses.lookup(Id), [&](Condition Use) {

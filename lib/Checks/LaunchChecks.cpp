@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks/LaunchChecks.h"
+#include "Models/ModelTable.h"
 
 namespace launchlint {
 
@@ -16,6 +17,8 @@ Checkers makeCheckers(Execution &Run) {
 }
 
 std::string kernelOf(const Trace &T) {
+  if (!T.Wrapper.empty())
+    return T.Wrapper;
   return (T.IsAlgorithm ? "the kernel of '" : "kernel '") + T.Kernel + "'";
 }
 
@@ -29,6 +32,20 @@ std::string actionOf(const Trace &T) {
   return kernelOf(T) + (!T.Access.isValid() ? " receives"
                         : T.Writes          ? " writes"
                                             : " reads");
+}
+
+std::string frameworkAdvice(const Execution &Run, const Trace &T,
+                            llvm::StringRef Source) {
+  if (isCapturedThis(T.Path))
+    return ModelTable::adviceFor(T.Kernel, "this", Run.Options);
+  std::string Advice = ModelTable::adviceFor(Source, "result", Run.Options);
+  return Advice.empty() ? ModelTable::adviceFor(T.Kernel, "memory", Run.Options)
+                        : Advice;
+}
+
+bool isCapturedThis(const KernelPath &Path) {
+  llvm::StringRef Text = Path.Text;
+  return Path.IsCapture && (Text == "this" || Text.ends_with(".this"));
 }
 
 void addNote(Finding &F, const Location &Where, std::string Message) {
@@ -67,8 +84,11 @@ Finding tracedFinding(Check Id, const Trace &T, std::string Message,
       F.Notes.push_back({Where, std::move(Text), /*IsFlowStep=*/true});
   };
   Step(T.SourceWhere, T.Source.describe("here"));
-  for (const RouteStep &Next : T.Route)
+  for (const RouteStep &Next : T.Route) {
     Step(Next.Where, describe(Next));
+    if (Next.What == RouteStep::Action::Launched)
+      F.Launch = Next.Where;
+  }
   Step(T.Access, AtAccess.empty() ? (T.Writes ? "written on the device here"
                                               : "read on the device here")
                                   : AtAccess.str());

@@ -34,6 +34,8 @@ struct Fault {
   Trace Evidence;
 };
 
+/// For Execution::report.
+std::string faultKey(Space Where, llvm::StringRef Path);
 /// Yields a fault only in one of the given spaces, and only once for a path.
 std::optional<Fault> judgeAccess(Execution &Run, const DeviceAccess &Access,
                                  llvm::ArrayRef<Space> Spaces);
@@ -49,6 +51,13 @@ std::string actionOf(const Trace &T);
 /// A finding whose notes trace the pointer from its origin to the device.
 Finding tracedFinding(Check Id, const Trace &T, std::string Message,
                       llvm::StringRef AtAccess = "");
+bool isCapturedThis(const KernelPath &Path);
+constexpr const char *CaptureByValue =
+    "capture '*this', or copy the members it needs into local variables";
+/// What the models say to do, in the terms of the launch's framework or of the
+/// function or class that the memory comes from; may be empty.
+std::string frameworkAdvice(const Execution &Run, const Trace &T,
+                            llvm::StringRef Source);
 /// Adds a note, at the warning's own place if Where is invalid.
 void addNote(Finding &F, const Location &Where, std::string Message);
 

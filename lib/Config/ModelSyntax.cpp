@@ -27,7 +27,10 @@ const ModelExpr *ModelExpr::findCall(Primitive Wanted) const {
 
 ModelText::ModelText(StringRef Text) {
   Text = Text.trim();
-  IsClass = Text.consume_front("class ");
+  bool IsClass = Text.consume_front("class ");
+  Kind = IsClass                         ? Type::Class
+         : Text.consume_front("advice ") ? Type::Advice
+                                         : Type::Function;
   size_t End = Text.find(IsClass ? ": " : "):");
   Patterns = Text.take_front(End);
   Body = Text.substr(End).substr(2);
@@ -215,7 +218,7 @@ private:
       return {Type::Number, Word, {}, Number};
     if (accept("("))
       return call(Word);
-    if (!AllowsAnyName && !is_contained(Names, Word))
+    if (!AllowsAnyName && !is_contained(Names, Word) && !Word.contains("::"))
       fail("'" + Word + "' is no parameter");
     return {Type::Name, Word};
   }
@@ -238,9 +241,10 @@ private:
     }
     ModelExpr Call = {
         Type::Call, Name, {}, 0, static_cast<Primitive>(Info - Primitives)};
-    bool TakesSpace = is_contained(
-        {Primitive::Allocate, Primitive::AllocateAsync, Primitive::Space},
-        Call.Called);
+    bool TakesSpace =
+        is_contained({Primitive::Allocate, Primitive::AllocateAsync,
+                      Primitive::Space, Primitive::Lives, Primitive::OnlyFor},
+                     Call.Called);
     if (!accept(")")) {
       do {
         if (TakesSpace && Call.Operands.empty() &&
@@ -269,11 +273,19 @@ private:
 } // namespace
 
 Expected<Model> parseModel(const ModelText &Text) {
+  bool IsClass = Text.Kind == ModelText::Type::Class;
   if (Text.Patterns.empty() || Text.Body.empty() ||
-      (!Text.IsClass && !Text.Parameters))
+      (!IsClass && !Text.Parameters))
     return createStringError(
         "a model has the form 'NAME(PARAMETERS): STATEMENTS'");
   Model Parsed;
+  if (Text.Kind == ModelText::Type::Advice) {
+    if (!is_contained({"this", "memory", "result"},
+                      Text.Parameters.value_or("")))
+      return createStringError(
+          "advice is for '(this)', '(memory)' or '(result)'");
+    return Parsed;
+  }
   SmallVector<StringRef> Names{"this", "result"};
   for (StringRef Item : split(Text.Parameters.value_or(""), ',')) {
     auto [Name, Guard] = Item.split(':');
@@ -281,10 +293,11 @@ Expected<Model> parseModel(const ModelText &Text) {
     if (Name == "...")
       Parsed.TakesMore = true;
     else if (!Name.empty())
-      Parsed.Parameters.push_back({Names.emplace_back(Name), Guard.trim()});
+      Parsed.Parameters.push_back(
+          {Names.emplace_back(Name), Guard.trim(), Parsed.TakesMore});
   }
   if (Error Problem =
-          Parser(Text.Body, Names, Text.IsClass || Text.Patterns.contains("::"))
+          Parser(Text.Body, Names, IsClass || Text.Patterns.contains("::"))
               .parse()
               .moveInto(Parsed.Body))
     return Problem;

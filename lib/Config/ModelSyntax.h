@@ -5,6 +5,7 @@
 //
 //   cudaMalloc(out, bytes): *out = allocate(device, bytes); return 0
 //   class std::shared_ptr: field(pointer, element_type); field(owner)
+//   advice pool::take(result): ask the pool for device memory
 //
 // docs/models.md describes the language.
 //
@@ -65,13 +66,17 @@ struct ModelParameter {
   llvm::StringRef Name;
   /// What the argument must be for the model to apply; may be empty.
   llvm::StringRef Guard;
+  /// It follows a '...', and so is the first argument there to pass the guard.
+  bool IsSought = false;
 };
 
 /// A model's text in its parts. Finding them is cheap and cannot fail.
 struct ModelText {
   explicit ModelText(llvm::StringRef Text);
 
-  bool IsClass = false;
+  enum class Type : uint8_t { Function, Class, Advice };
+
+  Type Kind = Type::Function;
   /// Separated by spaces. Each part of a name may list alternatives with '|',
   /// and each of those may end in '*'.
   llvm::StringRef Patterns;
@@ -82,6 +87,8 @@ struct ModelText {
 struct Model {
   llvm::SmallVector<ModelParameter> Parameters;
   bool TakesMore = false;
+  /// It stands for a declaration in the settings, or for an attribute.
+  bool IsDeclared = false;
   ModelExpr Body;
 };
 

@@ -202,7 +202,7 @@ void Store::changeStatus(
 
 void Store::forget(ByteRange Range) {
   const Object &Info = Pool.object(Range.Id);
-  if (holdsNothing(Info))
+  if (holdsNothing(Info) || Sealed.contains(Range.Id))
     return;
   // Bytes that are unknown already stay the same, unless they are a copy.
   const Contents &Before = contents(Range.Id);

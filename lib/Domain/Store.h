@@ -44,6 +44,8 @@ public:
   /// Once that has happened, reading unknown bytes again after they may have
   /// changed must not yield the pointer that was freed.
   bool FreedUnknownMemory = false;
+  /// The objects that are not forgotten until the next launch.
+  llvm::SmallDenseSet<ObjectId, 2> Sealed;
 
   /// Makes an object that exists from here on.
   ObjectId create(const Object &Info, Value Background);

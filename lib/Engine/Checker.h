@@ -23,7 +23,6 @@ struct Destination {
   std::optional<Space> Fault;
 };
 
-/// Raised only if some destination has a fault.
 struct DeviceAccess {
   llvm::ArrayRef<Destination> Destinations;
   /// The paths that the destinations divide.
@@ -43,6 +42,17 @@ struct DeviceCall {
   Value HostCode = 0;
   /// For a virtual call.
   Value Object = 0;
+};
+
+/// What the type of a pointer says of its target.
+struct InstanceUse {
+  Value Pointer = 0;
+  ClassRef Class;
+  /// It has the flags.
+  const Node &How;
+  PlaceRef Place;
+  /// What the code calls it; may be empty.
+  llvm::StringRef Name;
 };
 
 /// The copy that passed an argument by value, as it is destroyed.
@@ -66,7 +76,10 @@ public:
   virtual bool onArgumentArray(Value /*Array*/) { return true; }
   /// The arguments are known, and the kernel has not run.
   virtual void onLaunch() {}
+  /// Some destination has a fault.
   virtual void onDeviceAccess(const DeviceAccess &) {}
+  /// A kernel uses memory, all of which is watched and none at fault.
+  virtual void onWatchedAccess(const DeviceAccess &) {}
   virtual void onDeviceWrite(Value /*Address*/, PlaceRef) {}
   virtual void onDeviceCall(const DeviceCall &) {}
   /// The kernel was followed to its end.
@@ -76,6 +89,8 @@ public:
   /// device can use it.
   virtual bool watches(ObjectId) const { return false; }
 
+  /// On either side.
+  virtual void onInstance(const InstanceUse &) {}
   /// Host code reads or writes through a pointer, on these paths.
   virtual void onHostAccess(const Term & /*Pointer*/, Condition) {}
   /// A kernel, a copy or code out of sight may read the object.

@@ -66,7 +66,7 @@ int64_t Execution::lengthOf(Value Array) {
 
 KernelPath Execution::pathTo(unsigned Index, llvm::StringRef MemberPath) const {
   const Parameter &P = Launch->Body->Parameters[Index];
-  if (layoutOf(Launch->Kernel, P).Type.Name == "lambda" && !MemberPath.empty())
+  if (layoutOf(Launch->Kernel, P).Type.isClosure() && !MemberPath.empty())
     return {MemberPath.drop_front().str(), true};
   return {(P.Name.empty() ? "#" + std::to_string(Index + 1) : P.Name) +
           MemberPath.str()};

@@ -85,6 +85,8 @@ struct RouteStep {
 struct Trace {
   std::string Kernel;
   bool IsAlgorithm = false;
+  /// What messages call a framework's launch: parallel_for "scale".
+  std::string Wrapper;
   KernelPath Path;
   /// The user's call that hands the pointer over.
   Location Where;
@@ -172,6 +174,8 @@ public:
   Trace trace(Value Subject = 0);
   /// Likewise, with the access and the way that the kernel gets there.
   Trace traceAccess(Value Subject, PlaceRef Access);
+  /// Moves the warning to where the user's code gives the launch its lambda.
+  void placeAtLaunch(Trace &Evidence);
   /// For what happens at Last, in the frame below Depth.
   Trace traceAt(size_t Depth, PlaceRef Last, Value Subject);
   void setSource(Trace &Evidence, Value Pointer);

@@ -166,6 +166,12 @@ Value Interpreter::compute(const Node &N, llvm::ArrayRef<Value> In) {
     auto [Left, Right] = named<ops::Binary>(In);
     return Pool.apply(N.operation(), Left, Right, N.is(Node::Unsigned));
   }
+  case Op::Usually: {
+    auto Parts = named<ops::Usually>(In);
+    return Pool.map(Parts.Item, [&](Value Item) {
+      return Pool[Item].is(Type::Number) ? Item : Parts.Default;
+    });
+  }
   case Op::Not:
     return Pool.boolean(Logic.negate(Pool.isTrue(named<ops::Not>(In).Item)));
   case Op::Function:
@@ -231,6 +237,18 @@ Value Interpreter::computeMemory(const Node &N, llvm::ArrayRef<Value> In) {
   case Op::Typed:
     return withTag(named<ops::Typed>(In).Pointer,
                    {&frame().Facts->Types[N.type()]});
+  case Op::Instance: {
+    Value Pointer = named<ops::Instance>(In).Pointer;
+    raise(&Checker::onInstance, InstanceUse{Pointer,
+                                            {frame().Ref.Unit, N.classIndex()},
+                                            N,
+                                            placeOf(N),
+                                            textOf(N)});
+    return Pointer;
+  }
+  case Op::FromField:
+    return fromField({frame().Ref.Unit, N.field()},
+                     named<ops::FromField>(In).Pointer);
   case Op::Load:
     return load(N, named<ops::Load>(In).Address);
   case Op::Store: {
@@ -290,6 +308,8 @@ Value Interpreter::computeLibrary(const Node &N, llvm::ArrayRef<Value> In) {
     Info.Bytes = named<ops::Allocate>(In).Bytes;
     return Pool.pointer(Memory.create(Info, Pool.blank()));
   }
+  case Op::AllocateAs:
+    return allocateAs(N, named<ops::AllocateAs>(In).Kind);
   case Op::Buffer:
     return buffer(N, named<ops::Buffer>(In).Container);
   case Op::Count:

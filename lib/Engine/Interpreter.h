@@ -151,6 +151,8 @@ private:
   bool isSealed(GlobalRef Variable);
   Value usualTarget(GlobalRef Variable, Value Known);
   Object describeAllocation(const Node &N);
+  Value allocateAs(const Node &N, Value Kind);
+  Value fromField(FieldRef Field, Value Pointer);
   Value buffer(const Node &N, Value Container);
   Value load(const Node &N, Value Address);
   Value count(Value Owner, int64_t Change);
@@ -184,6 +186,7 @@ private:
   /// Those, and the ones that the kernel reads from device variables.
   Arguments countedPointers();
   Suspicion suspect(llvm::ArrayRef<Demand> Handed);
+  bool isWatched(ObjectId Id) const;
   bool mayBePlaceholder(Value Pointer);
   uint32_t noteDemand(Demand::Type Kind, Value Item);
   void noteSteering(Value Item);

@@ -215,12 +215,19 @@ void Interpreter::access(Value Address, PlaceRef Place, bool Writes) {
   Condition Path = Memory.Now.Path;
   Collect(Path);
   // Code that checks for HMM or ATS may use host memory where it finds them.
-  if (llvm::any_of(All,
-                   [](const Destination &D) { return D.Fault == Space::Host; }))
+  auto IsWatched = [&](const Destination &D) {
+    return Pool[D.Pointer].is(Type::Pointer) &&
+           isWatched(Pool[D.Pointer].object());
+  };
+  if (llvm::any_of(All, [&](const Destination &D) {
+        return D.Fault == Space::Host || IsWatched(D);
+      }))
     Collect(Path = Logic.select(Pageable, Never, Path));
   if (llvm::any_of(All,
                    [](const Destination &D) { return D.Fault.has_value(); }))
     raise(&Checker::onDeviceAccess, DeviceAccess{All, Path, Place, Writes});
+  else if (!All.empty() && llvm::all_of(All, IsWatched))
+    raise(&Checker::onWatchedAccess, DeviceAccess{All, Path, Place, Writes});
 }
 
 } // namespace launchlint

@@ -212,6 +212,7 @@ void Interpreter::finishLaunch() {
       Handed.push_back({Demand::Type::Copied, Variable});
   Suspicion Worst = suspect(Handed);
   Worst = Follows ? Suspicion::Memory : Worst;
+  Memory.Sealed.clear();
   Launch->HasOnlyPlaceholders = Worst == Suspicion::Placeholder;
   if (Worst != Suspicion::None && runKernel())
     return;
@@ -239,6 +240,11 @@ void Interpreter::noteSteering(Value Item) {
     if (const Term &T = Pool[L.Item];
         T.isInput() || (Pool.target(T).IsInput && Pool.target(T).Source))
       noteDemand(Demand::Type::Steers, Pool.tagged(L.Item, 0));
+}
+
+bool Interpreter::isWatched(ObjectId Id) const {
+  return llvm::any_of(
+      Listeners, [&](const auto &Listener) { return Listener->watches(Id); });
 }
 
 /// Whether it is null or unset, on every path or as the program's input
@@ -310,9 +316,7 @@ Interpreter::Suspicion Interpreter::suspect(llvm::ArrayRef<Demand> Handed) {
                            Pool.object(Range.Id).Initial))
       return false;
     raise(&Checker::onHandOver, Range.Id);
-    Suspect |= llvm::any_of(Listeners, [&](const auto &Listener) {
-      return Listener->watches(Range.Id);
-    });
+    Suspect |= isWatched(Range.Id);
     for (const Leaf &Status :
          Pool.leaves(Memory.contents(Range.Id).Status, Memory.Now.Path))
       Suspect |= faultOf(Range.Id, {Range.Begin}, Status.Item).has_value();

@@ -158,6 +158,35 @@ Object Interpreter::describeAllocation(const Node &N) {
   return Info;
 }
 
+Value Interpreter::allocateAs(const Node &N, Value Kind) {
+  return Pool.map(Kind, [&](Value Item) {
+    const Term &T = Pool[Item];
+    bool IsKnown = T.is(Type::Number) &&
+                   static_cast<uint64_t>(T.number()) < std::size(MemoryTypes);
+    return IsKnown
+               ? Pool.pointer(Memory.create(describe(MemoryTypes[T.number()],
+                                                     OriginKind::Allocation, N),
+                                            Pool.blank()))
+               : Pool.unknown(Traits::Opaque);
+  });
+}
+
+Value Interpreter::fromField(FieldRef Field, Value Pointer) {
+  auto [Place, Allocator] = Code.hostOriginOf(Field);
+  if (!Place)
+    return Pointer;
+  Object Info = {{Space::Host, OriginKind::Allocation, Place}, Allocator};
+  Info.MayBeRegistered =
+      RegistersMemory || Whole.Graph.registersMemory(Place.Unit);
+  return Pool.map(Pointer, [&](Value Item) {
+    Value Unknown = Pool.plain(Item);
+    if (!Pool[Unknown].is(Type::Read))
+      return Item;
+    return Pool.tagged(Pool.adopt(Unknown, Info),
+                       Pool[Item].is(Type::Pointer) ? Pool[Item].tag() : 0);
+  });
+}
+
 Value Interpreter::buffer(const Node &N, Value Container) {
   access(Container, placeOf(N), false);
   Value Elements = readValue(Container, WordSize, /*IsPointer=*/false);
@@ -166,7 +195,10 @@ Value Interpreter::buffer(const Node &N, Value Container) {
   // The type alone says where the elements lie.
   Value Fresh = 0;
   Value Known = Pool.map(Elements, [&](Value Item) {
-    if (Pool.target(Pool[Item]).Kind == OriginKind::Container)
+    OriginKind Made = Pool.target(Pool[Item]).Kind;
+    if (Made == OriginKind::Container ||
+        (N.is(Node::MayWrap) && Made != OriginKind::None &&
+         Made != OriginKind::Unset))
       return Item;
     Object Info = describeAllocation(N);
     Info.Preexisting = true;
@@ -175,7 +207,8 @@ Value Interpreter::buffer(const Node &N, Value Container) {
       return Pool.adopt(Unknown, Info);
     return Fresh ? Fresh : Fresh = Pool.pointer(Pool.addObject(Info));
   });
-  if (Fresh)
+  // A view is copied as bytes, and a launch must find the pointer in them.
+  if (Fresh || (N.is(Node::MayWrap) && Known != Elements))
     Memory.write(Container, WordSize, Known);
   if (Pool[Known].is(Type::Pointer) && N.Size)
     Owners[Pool[Known].object()] = {Container, N.Size};
@@ -215,7 +248,7 @@ Value Interpreter::load(const Node &N, Value Address) {
   if (llvm::none_of(Found, [&](const Leaf &L) {
         const Term &T = Pool[L.Item];
         return T.is(Type::Pointer) && T.tag() < Launch->FirstTag &&
-               T.object() < Launch->FirstObject;
+               (T.object() < Launch->FirstObject || Pool.target(T).Source);
       }))
     return Loaded;
   const Object &Holder = Pool.object(Memory.onlyTarget(Address));

@@ -104,7 +104,7 @@ struct Verdict {
   /// The launch itself, which What.Where may only lead to.
   PlaceRef Launch;
   /// It rests on the type of an argument alone, so a caller's finding about the
-  /// same launch takes its place.
+  /// same launch and subject takes its place.
   bool YieldsToCaller = false;
 
   template <class Archive> void fields(Archive &A) {

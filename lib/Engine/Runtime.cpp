@@ -33,6 +33,13 @@ void Interpreter::transfer(PlaceRef Site, llvm::StringRef Name,
       Uploads[Target] = {Site, Name};
     return false;
   });
+  // Code out of sight cannot make a closure of this type, so a kernel that
+  // reads one there reads this one.
+  if (const Term &From = Pool[Parts.From]; From.is(Type::Pointer) && !OnDevice)
+    if (const ValueType *Copied = Tags[From.tag()].Pointee;
+        (Copied && Copied->isClosure()) ||
+        Memory.Sealed.contains(From.object()))
+      Memory.Sealed.insert(Memory.onlyTarget(Parts.To));
   Memory.copy(Parts.To, Parts.From,
               Length.is(Type::Number) ? Length.number() : Unbounded);
 }
@@ -129,17 +136,16 @@ Value Interpreter::memoryType(Value Pointer) {
       return Pool.unknown(Traits::Opaque);
     return Pool.map(
         Memory.contents(Pool[Target].object()).Status, [&](Value Status) {
-          constexpr Space Types[] = {Space::Host, Space::Pinned, Space::Device,
-                                     Space::Managed};
           Space Where = spaceOfStatus(Pool[Status]);
           if (Where == Space::Null || Where == Space::Freed ||
               Where == Space::Symbol ||
               (Where == Space::Pinned &&
                !isRegistered(Pool[Status], Pool[Target].position())))
             Where = Space::Host;
-          const Space *Found = llvm::find(Types, Where);
-          return Found == std::end(Types) ? Pool.unknown(Traits::Opaque)
-                                          : Pool.number(Found - Types);
+          const Space *Found = llvm::find(MemoryTypes, Where);
+          return Found == std::end(MemoryTypes)
+                     ? Pool.unknown(Traits::Opaque)
+                     : Pool.number(Found - MemoryTypes);
         });
   });
 }

@@ -59,8 +59,11 @@ bool Execution::receives(const Frame &F, Value Subject) {
       T.is(Type::Pointer) && T.object() >= F.FirstObject)
     return false;
   // A class's own state is the class's business, unless it is a generic holder.
-  bool SkipsThis =
-      F.Body->is(Function::IsMethod) && !F.Body->is(Function::IsTemplate);
+  // The lambda of a dispatch macro is such a holder.
+  bool SkipsThis = F.Body->is(Function::IsMethod) &&
+                   !F.Body->is(Function::IsTemplate) &&
+                   !(F.Body->Name == "lambda" &&
+                     Code.place({F.Ref.Unit, F.Body->Place}).Macro);
   constexpr unsigned MaxHops = 3;
   return leadsTo(Memory, Pool,
                  llvm::ArrayRef(F.Slots)
@@ -170,6 +173,8 @@ Trace Execution::trace(Value Subject) {
   Trace Found = traceAt(Launch->Depth, Launch->Site, Subject);
   Found.Kernel = Launch->Body->Name;
   Found.IsAlgorithm = Launch->Body->is(Function::IsAlgorithm);
+  if (Launch->Body->is(Function::IsWrapper))
+    Found.Wrapper = Launch->Body->InstanceName;
   if (Launch->CapturedAt) {
     llvm::erase_if(Found.Route, [](const RouteStep &Step) {
       return Step.What != RouteStep::Action::Returned;
@@ -180,6 +185,20 @@ Trace Execution::trace(Value Subject) {
     Found.MacroLocations = Code.macroLocations(Launch->CapturedAt);
   }
   return Found;
+}
+
+void Execution::placeAtLaunch(Trace &Evidence) {
+  size_t Level = Launch->Depth - 1;
+  auto Site = [&] { return siteIn(Level, Launch->Depth, Launch->Site); };
+  while (Level && (Code.place(Site()).InSystemHeader ||
+                   Frames[Level].Body->is(Function::TakesFunctor)))
+    --Level;
+  Evidence.Where = Code.locate(Site());
+  Evidence.MacroLocations = Code.macroLocations(Site());
+  Evidence.Route.clear();
+  if (Level + 1 != Launch->Depth)
+    Evidence.Route.push_back(
+        {RouteStep::Action::Launched, "", Code.locate(Launch->Site)});
 }
 
 KernelPath Execution::pathOf(Value Subject) {

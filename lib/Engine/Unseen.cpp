@@ -160,9 +160,15 @@ Value Interpreter::callOutOfSight(FunctionRef Callee, const Arguments &Passed,
       for (const Leaf &Target : Pool.leaves(Argument, Memory.Now.Path))
         if (Pool[Target.Item].is(Type::Pointer))
           raise(&Checker::onHandOver, Pool[Target.Item].object());
+    bool MayRegister = Escapes && (!RunsVisibleCode || RegistersMemory);
+    // A method may register what its object owns, but hardly the object.
+    if (MayRegister && !ReadOnly && !Position && !RegistersMemory &&
+        (F.is(Function::IsMethod) || Site.Code == Op::CallVirtual)) {
+      handOver(Argument, {/*KeepsFirst=*/true, Escapes, MayRegister});
+      MayRegister = false;
+    }
     if (!(IsLibrary && ReadOnly))
-      handOver(Argument, {ReadOnly, Escapes,
-                          Escapes && (!RunsVisibleCode || RegistersMemory)});
+      handOver(Argument, {ReadOnly, Escapes, MayRegister});
   }
   if (Escapes)
     runUnknownCode();

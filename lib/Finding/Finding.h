@@ -68,10 +68,12 @@ struct Finding {
   /// For a finding that stands for several instantiations of a template, the
   /// type at fault in each. To a baseline, each is a finding of its own.
   std::vector<std::string> Instances;
+  /// The launch, if Where only leads to it. A baseline may know it by that.
+  Location Launch;
 
   template <class Archive> void fields(Archive &A) {
     A(Id, Level, Where, MacroLocations, Message, Subject, Notes, Remedy,
-      Instances);
+      Instances, Launch);
   }
 };
 

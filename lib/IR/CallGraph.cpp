@@ -115,6 +115,21 @@ uint64_t CallGraph::hashOfUnit(uint32_t Unit) {
                               RegistersMemory[Unit], Code.replacesNew()};
   for (uint32_t I = 0; I != Code.unitIR(Unit).Globals.size(); ++I)
     Parts.push_back(Code.holdsOnlyHostMemory({Unit, I}));
+  auto Add = [&](PlaceRef Place) {
+    Location Where = Code.locate(Place);
+    Parts.insert(Parts.end(),
+                 {llvm::xxh3_64bits(Where.File), Where.Line, Where.Column});
+  };
+  for (uint32_t I = 0; I != Code.unitIR(Unit).Classes.size(); ++I) {
+    Program::Whereabouts Known = Code.whereaboutsOf({Unit, I});
+    Parts.push_back(Known.IsPlaced);
+    Add(Known.Built);
+  }
+  for (uint32_t I = 0; I != Code.unitIR(Unit).Fields.size(); ++I)
+    if (auto [Place, Allocator] = Code.hostOriginOf({Unit, I}); Place) {
+      Parts.insert(Parts.end(), {I, Place.id(), llvm::xxh3_64bits(Allocator)});
+      Add(Place);
+    }
   return Hash = hashOf(Parts);
 }
 

@@ -152,6 +152,7 @@ private:
       grow(Slots[N.slot()], OwnMemory);
       return OwnMemory;
     case Op::Allocate:
+    case Op::AllocateAs:
       return OwnMemory;
     case Op::Global:
       Result.MentionsGlobals |=

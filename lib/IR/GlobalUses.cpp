@@ -15,7 +15,8 @@ namespace launchlint {
 using Bindings = llvm::DenseMap<uint32_t, uint32_t>;
 
 static bool handsValueOn(const Node &N) {
-  return N.Code == Op::Sequence || N.Code == Op::Typed;
+  return N.Code == Op::Sequence || N.Code == Op::Typed ||
+         N.Code == Op::Instance;
 }
 
 /// The node that gives N its value, looking through sequences, casts and slots.

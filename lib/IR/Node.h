@@ -38,6 +38,8 @@ enum class Immediate : uint8_t {
   Offset,
   Step,
   Type,
+  Class,
+  Field,
   Label,
   Key,
   Space
@@ -134,6 +136,10 @@ enum class Space : uint8_t {
 
 llvm::StringRef nameOf(Space Where);
 
+/// In the order of cudaMemoryType.
+constexpr Space MemoryTypes[] = {Space::Host, Space::Pinned, Space::Device,
+                                 Space::Managed};
+
 /// The built-in variables of a kernel.
 enum class Extent : uint8_t { ThreadIndex, BlockIndex, BlockSize, GridSize };
 constexpr unsigned NumAxes = 3;
@@ -150,9 +156,14 @@ struct Node {
     ByNew = 1,       ///< Allocate, Buffer: a replaced operator new changes it.
     InContainer = 2, ///< Allocate: Text names a container, not a function.
     InStreamOrder = 4, ///< Allocate: a graph may repeat it.
-    CallsBack = 1,     ///< Call: a library is given the user's code to run.
-    OnlyDestroys = 2,  ///< CallVirtual: it touches nothing but its object.
-    MayNotRun = 1,     ///< Launch: its arguments may be placeholders.
+    MayWrap = 2,       ///< Buffer: memory of a known origin stays what it is.
+    IsPassed = 1,      ///< Instance: it is only passed to a launch.
+    IsLaunching = 2,   ///< Instance: it is 'this' in a method that launches.
+    IsImplicit =
+        4,         ///< Instance: a device lambda captures it without saying so.
+    CallsBack = 1, ///< Call: a library is given the user's code to run.
+    OnlyDestroys = 2, ///< CallVirtual: it touches nothing but its object.
+    MayNotRun = 1,    ///< Launch: its arguments may be placeholders.
     ByAddresses =
         2,        ///< Launch: its one argument is an array of their addresses.
     InBuffer = 4, ///< Launch: its one argument points to them all, in a row.
@@ -191,6 +202,8 @@ struct Node {
   int64_t offset() const { return as<int64_t>(Immediate::Offset); }
   int64_t step() const { return as<int64_t>(Immediate::Step); }
   uint32_t type() const { return as<uint32_t>(Immediate::Type); }
+  uint32_t classIndex() const { return as<uint32_t>(Immediate::Class); }
+  uint32_t field() const { return as<uint32_t>(Immediate::Field); }
   int64_t label() const { return as<int64_t>(Immediate::Label); }
   int64_t methodKey() const { return as<int64_t>(Immediate::Key); }
   Space space() const { return as<Space>(Immediate::Space); }

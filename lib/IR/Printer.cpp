@@ -78,6 +78,12 @@ private:
     case Immediate::Type:
       OS << ' ' << Unit.Types[N.type()].Name;
       break;
+    case Immediate::Class:
+      OS << ' ' << Unit.Classes[N.classIndex()].Name;
+      break;
+    case Immediate::Field:
+      OS << ' ' << Unit.Fields[N.field()].Name;
+      break;
     case Immediate::Space:
       OS << ' ' << nameOf(N.space());
       break;

@@ -16,6 +16,14 @@ Program::Program(std::vector<Unit> AllUnits) : Units(std::move(AllUnits)) {
     for (const Global &G : Facts.Globals)
       if (G.Key && G.MayHoldOther && !Units[U].IsCompanion)
         MayHoldOther.insert(G.Key);
+    for (const ClassFacts &Class : Facts.Classes) {
+      Whereabouts &Known = Classes[Class.Key];
+      Known.IsPlaced |= Class.IsPlaced;
+      if (!Known.Built)
+        Known.Built = {U, Class.BuiltPlace};
+    }
+    for (uint32_t I = 0; I != Facts.Fields.size(); ++I)
+      Fields[Facts.Fields[I].Key].push_back({U, I});
     for (uint32_t I = 1; I < Facts.Functions.size(); ++I) {
       const Function &F = Facts.Functions[I];
       if (!F.Key || !F.is(Function::HasBody))
@@ -45,6 +53,33 @@ bool Program::holdsOnlyHostMemory(GlobalRef Variable) const {
     return false;
   const Global &G = surveyed(Variable);
   return G.HostPlace && !G.MayHoldOther && !MayHoldOther.contains(G.Key);
+}
+
+Program::Whereabouts Program::whereaboutsOf(ClassRef Class) const {
+  const ClassFacts &Own = unitIR(Class.Unit).Classes[Class.Index];
+  // A unit with a source is alone, and still growing.
+  return Units[Class.Unit].Source
+             ? Whereabouts{{Class.Unit, Own.BuiltPlace}, Own.IsPlaced}
+             : Classes.lookup(Own.Key);
+}
+
+std::pair<PlaceRef, llvm::StringRef>
+Program::hostOriginOf(FieldRef Field) const {
+  std::pair<PlaceRef, llvm::StringRef> Found;
+  uint32_t Unseen = ~0U;
+  for (FieldRef Next : Units[Field.Unit].Source
+                           ? llvm::ArrayRef(Field)
+                           : llvm::ArrayRef(Fields.at(
+                                 unitIR(Field.Unit).Fields[Field.Index].Key))) {
+    const UnitIR &Unit = unitIR(Next.Unit);
+    const FieldFacts &Part = Unit.Fields[Next.Index];
+    if (Part.MayHoldOther)
+      return {};
+    Unseen &= Part.Unseen;
+    if (!Found.first)
+      Found = {{Next.Unit, Part.HostPlace}, Unit.Strings[Part.HostAllocator]};
+  }
+  return Unseen || ReplacesNew ? decltype(Found)() : Found;
 }
 
 const Function &Program::function(FunctionRef F) const {

@@ -32,6 +32,8 @@ template <class T> struct Ref {
 };
 using FunctionRef = Ref<Function>;
 using GlobalRef = Ref<Global>;
+using ClassRef = Ref<ClassFacts>;
+using FieldRef = Ref<FieldFacts>;
 using PlaceRef = Ref<Place>;
 
 class Program {
@@ -77,6 +79,17 @@ public:
   /// Whether the global is private to its file, and receives nothing but null
   /// and the host memory that its HostPlace names.
   bool holdsOnlyHostMemory(GlobalRef G) const;
+  /// What all units together show of a class.
+  struct Whereabouts {
+    /// A place where one is built on the host.
+    PlaceRef Built;
+    /// One may lie in memory that the device can reach.
+    bool IsPlaced = false;
+  };
+  Whereabouts whereaboutsOf(ClassRef Class) const;
+  /// If every constructor gives the field host memory, and nothing gives it any
+  /// other: a place where that happens, and the allocator's name.
+  std::pair<PlaceRef, llvm::StringRef> hostOriginOf(FieldRef Field) const;
   bool replacesNew() const { return ReplacesNew; }
 
 private:
@@ -85,6 +98,9 @@ private:
   llvm::DenseMap<std::pair<uint32_t, uint64_t>, uint32_t> DeviceKernels;
   /// The keys of the globals that some unit may give other than host memory.
   llvm::DenseSet<uint64_t> MayHoldOther;
+  /// The entries of all units, by their keys.
+  llvm::DenseMap<uint64_t, Whereabouts> Classes;
+  llvm::DenseMap<uint64_t, llvm::SmallVector<FieldRef, 1>> Fields;
   bool ReplacesNew = false;
 };
 

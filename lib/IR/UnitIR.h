@@ -48,6 +48,7 @@ struct ValueType {
   TypeKind Kind = TypeKind::Other;
   int64_t Size = 0;
 
+  bool isClosure() const { return Name == "lambda"; }
   template <class Archive> void fields(Archive &A) { A(Name, Kind, Size); }
 };
 
@@ -148,6 +149,11 @@ struct Function {
     NeverReturns = 1 << 18,
     /// A definition in another unit takes its place.
     IsWeak = 1 << 19,
+    /// An algorithm that stands for a framework's launch wrapper. Its
+    /// InstanceName is what messages call it.
+    IsWrapper = 1 << 20,
+    /// A template that is given a lambda.
+    TakesFunctor = 1 << 21,
   };
 
   std::string Name;
@@ -240,6 +246,46 @@ inline uint64_t identityOf(const Global &G, uint32_t Unit, uint64_t Index) {
   return G.Key ? G.Key : ((uint64_t{Unit} << 32) | Index) * 2;
 }
 
+/// What one unit shows of where the objects of a class lie.
+struct ClassFacts {
+  enum class Sign : uint8_t { None, Declared, HostMember, HostTable };
+
+  /// Qualified, without template arguments.
+  std::string Name;
+  uint64_t Key = 0;
+  /// What in its definition says that it lives on the host.
+  Sign Evidence = Sign::None;
+  uint32_t EvidencePlace = 0;
+  std::string Member;
+  /// It can be copied bit for bit.
+  bool IsPlain = false;
+  /// A place where the unit builds one on the host.
+  uint32_t BuiltPlace = 0;
+  /// The unit may put one in memory that the device can reach.
+  bool IsPlaced = false;
+
+  template <class Archive> void fields(Archive &A) {
+    A(Name, Key, Evidence, EvidencePlace, Member, IsPlain, BuiltPlace,
+      IsPlaced);
+  }
+};
+
+/// What one unit shows of a pointer field.
+struct FieldFacts {
+  std::string Name;
+  uint64_t Key = 0;
+  /// A bit for each constructor that is not seen to give it host memory.
+  uint32_t Unseen = 0;
+  /// A place where one does, and the allocator's name.
+  uint32_t HostPlace = 0, HostAllocator = 0;
+  /// It may be given something other than that, and other than null.
+  bool MayHoldOther = false;
+
+  template <class Archive> void fields(Archive &A) {
+    A(Name, Key, Unseen, HostPlace, HostAllocator, MayHoldOther);
+  }
+};
+
 struct VirtualTable {
   std::string Class;
   /// From a method's key to its final overrider.
@@ -282,6 +328,8 @@ struct UnitIR {
   /// The functions that the program can enter from outside this unit.
   std::vector<uint32_t> Entries;
   std::deque<Global> Globals;
+  std::deque<ClassFacts> Classes;
+  std::deque<FieldFacts> Fields;
   std::deque<VirtualTable> Tables;
   std::deque<ValueType> Types;
   std::deque<Layout> Layouts;
@@ -290,8 +338,8 @@ struct UnitIR {
   std::deque<std::string> Strings;
 
   template <class Archive> void fields(Archive &A) {
-    A(IsDevicePass, HadErrors, ReplacesNew, Functions, Entries, Globals, Tables,
-      Types, Layouts, Sites, Places, Strings);
+    A(IsDevicePass, HadErrors, ReplacesNew, Functions, Entries, Globals,
+      Classes, Fields, Tables, Types, Layouts, Sites, Places, Strings);
   }
 };
 

@@ -33,6 +33,10 @@ static std::optional<uint64_t> boundOf(Immediate Meaning, const Function &F,
     return Unit.Globals.size();
   case Immediate::Type:
     return Unit.Types.size();
+  case Immediate::Class:
+    return Unit.Classes.size();
+  case Immediate::Field:
+    return Unit.Fields.size();
   case Immediate::Space:
     return static_cast<unsigned>(Space::Handle) + 1;
   default:

@@ -109,6 +109,7 @@ void FunctionLowering::lowerFunction(const FunctionDecl &D) {
   Steps.push_back(label({}));
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&D))
     Steps.push_back(destructorEpilogue(*Destructor));
+  Steps.insert(Steps.begin(), markThis(D));
   finish(sequence(Steps));
 }
 

@@ -173,10 +173,27 @@ private:
   Function unresolvedKernel(const clang::Expr &Pointer);
   void addSizes(const clang::Expr &Dim, Ids &Steps, Ids &Sizes);
   Id chevronLaunch(const clang::CUDAKernelCallExpr &E);
+  Function standInKernel(const CallParts &Call);
+  /// Yields the kernel's address.
+  Id addKernel(Function Kernel);
   Id algorithmLaunch(const AlgorithmLaunch &Found, const CallParts &Call);
   void lowerAlgorithmKernel(const AlgorithmLaunch &Found,
                             const CallParts &Call);
   void recordSite(const clang::CUDAKernelCallExpr &E);
+
+  // LowerClasses.cpp: what types say of memory.
+  Id instance(Id Pointer, const clang::CXXRecordDecl *Class, uint8_t Flags,
+              clang::SourceLocation Loc, llvm::StringRef Name);
+  Id markThis(const clang::FunctionDecl &D);
+  Id markCapturedThis(const clang::LambdaExpr &E);
+  Id objectOf(const clang::MemberExpr &E);
+  Id fromField(Id Pointer, const clang::FieldDecl &Field);
+  /// Yields the argument of a launch, once its type has said what it can.
+  Id withTypeFacts(Id Argument, clang::QualType Type,
+                   clang::SourceLocation Loc);
+  void addTypeFacts(Id Base, int64_t Offset, clang::QualType Type,
+                    clang::SourceLocation Loc, Ids &Steps, unsigned &Visits);
+  void notePlaced(clang::QualType Type);
 
   UnitLowering &Owner;
   clang::ASTContext &Context;
@@ -214,6 +231,10 @@ private:
   unsigned Depth = 0;
   unsigned ConditionalDepth = 0;
   bool DependsOnPass = false;
+  /// It makes a lambda for the device.
+  bool MakesDeviceCode = false;
+  /// The field that is being read or assigned, and so does not escape.
+  const clang::Expr *PlainUse = nullptr;
 
   /// Deeper code is abandoned, to spare the stack.
   static constexpr unsigned MaxDepth = 256;

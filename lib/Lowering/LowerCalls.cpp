@@ -195,6 +195,9 @@ const CXXRecordDecl *FunctionLowering::classOfObject(const CallParts &Call) {
                                  : Type->isPointerType()
                                      ? Type->getPointeeCXXRecordDecl()
                                      : Type->getAsCXXRecordDecl();
+  if (Owner.models().replacesFields(Method->getParent()) &&
+      !Owner.models().replacesFields(Written))
+    return Method->getParent();
   return Written &&
                  Owner.isInSystemHeader(*Written) ==
                      Owner.isInSystemHeader(*Method) &&
@@ -334,6 +337,7 @@ Id FunctionLowering::call(const CallExpr &E, Id Result) {
   }
   if (Call.Callee->isInvalidDecl())
     return abandon();
+  Owner.classes().noteBuilt(classMadeBy(*Call.Callee), Call.Loc);
   if (std::optional<Id> Modelled = modelledCall(E, Call))
     return *Modelled;
 

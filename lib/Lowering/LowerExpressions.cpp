@@ -154,6 +154,9 @@ Id FunctionLowering::expression(const Expr &E) {
   case Stmt::CoyieldExprClass:
     return abandon("a coroutine's body");
   case Stmt::UnaryExprOrTypeTraitExprClass:
+    // Whoever asks for its size may allocate or copy one.
+    notePlaced(llvm::cast<UnaryExprOrTypeTraitExpr>(E).getTypeOfArgument());
+    [[fallthrough]];
   case Stmt::CXXTypeidExprClass:
   case Stmt::SourceLocExprClass:
   case Stmt::CXXNoexceptExprClass:
@@ -241,7 +244,13 @@ Id FunctionLowering::read(const Expr &Source) {
   }
   if (E->refersToBitField())
     return unknown({at(node(Op::Access, {value(E)}), E->getExprLoc())});
-  return load(value(E), E->getType(), E->getExprLoc());
+  llvm::SaveAndRestore Use(PlainUse, E);
+  Id Loaded = load(value(E), E->getType(), E->getExprLoc());
+  const auto *Field =
+      isa<MemberExpr>(E)
+          ? dyn_cast<FieldDecl>(llvm::cast<MemberExpr>(E)->getMemberDecl())
+          : nullptr;
+  return Field ? fromField(Loaded, *Field) : Loaded;
 }
 
 Id FunctionLowering::member(const MemberExpr &E) {
@@ -250,7 +259,9 @@ Id FunctionLowering::member(const MemberExpr &E) {
   const auto *Field = dyn_cast<FieldDecl>(E.getMemberDecl());
   if (!Field || llvm::is_contained(Remapped, identifierOf(*Field)))
     return reference(*E.getMemberDecl(), E.getMemberLoc());
-  Id Address = field(value(E.getBase()), *Field);
+  if (&E != PlainUse && !E.getType().isConstQualified())
+    Owner.classes().noteStore(*Field, nullptr);
+  Id Address = field(objectOf(E), *Field);
   // In C, a member of a returned struct is a value.
   bool Loads = Field->getType()->isReferenceType() ||
                (E.isPRValue() && !isAggregate(E.getType()));
@@ -315,6 +326,9 @@ Id FunctionLowering::cast(const CastExpr &E) {
     QualType Pointee = Source->getType()->isPointerType()
                            ? Source->getType()->getPointeeType()
                            : QualType();
+    // An allocator may store through it.
+    if (!Pointee.isNull() && Pointee->isPointerType())
+      notePlaced(Pointee->getPointeeType());
     if (E.getType()->isVoidPointerType() && size(Pointee))
       return node(Op::Typed, {value(Source)}, Owner.type(Pointee));
     return value(Source);
@@ -496,7 +510,12 @@ Id FunctionLowering::binaryExpression(const BinaryOperator &E) {
   }
   if (Target.is(Function::HostOnly))
     Owner.noteHostWrite(*Left);
+  if (const auto *Field = dyn_cast_or_null<FieldDecl>(
+          isa<MemberExpr>(Left) ? Left->getReferencedDeclOfCallee() : nullptr);
+      Field && E.getOpcode() == BO_Assign)
+    Owner.classes().noteStore(*Field, Right);
   return let(value(Right), [&](Id Assigned) {
+    llvm::SaveAndRestore Use(PlainUse, Left);
     return let(value(Left), [&](Id Address) {
       if (Left->refersToBitField())
         return sequence({flagged(at(node(Op::Access, {Address}), Loc),

@@ -66,7 +66,11 @@ Id FunctionLowering::chevronLaunch(const CUDAKernelCallExpr &E) {
       Operands.push_back(value(Setting));
   Operands.resize(infoOf(Op::Launch).NumNamed);
   for (const Expr *Argument : E.arguments())
-    Operands.push_back(argument(*Argument));
+    Operands.push_back(withTypeFacts(
+        argument(*Argument),
+        Argument->isGLValue() ? Context.getPointerType(Argument->getType())
+                              : Argument->getType(),
+        Argument->getExprLoc()));
 
   uint32_t Fallback = 0;
   if (E.getDirectCallee()) {
@@ -115,8 +119,7 @@ void FunctionLowering::lowerAlgorithmKernel(const AlgorithmLaunch &Found,
   finish(sequence(Steps));
 }
 
-Id FunctionLowering::algorithmLaunch(const AlgorithmLaunch &Found,
-                                     const CallParts &Call) {
+Function FunctionLowering::standInKernel(const CallParts &Call) {
   Function Kernel;
   Kernel.Name = plainQualifiedName(*Call.Callee);
   Kernel.Flags = Function::IsKernel | Function::HasBody | Function::IsAlgorithm;
@@ -126,21 +129,33 @@ Id FunctionLowering::algorithmLaunch(const AlgorithmLaunch &Found,
                  (llvm::xxh3_64bits(
                       Call.Loc.printToString(Context.getSourceManager())) >>
                   2 << 1);
-  FunctionLowering(Owner, Kernel).lowerAlgorithmKernel(Found, Call);
+  return Kernel;
+}
+
+Id FunctionLowering::addKernel(Function Kernel) {
   uint32_t Index = Owner.addFunction(std::move(Kernel));
   Target.Flags |= Function::Launches;
   Target.Mentions.push_back(Index);
+  return node(Op::Function, {}, Index);
+}
+
+Id FunctionLowering::algorithmLaunch(const AlgorithmLaunch &Found,
+                                     const CallParts &Call) {
+  Function Kernel = standInKernel(Call);
+  FunctionLowering(Owner, Kernel).lowerAlgorithmKernel(Found, Call);
+  Id Address = addKernel(std::move(Kernel));
 
   Id Object = Call.Object ? value(Call.Object) : 0;
   return sequence(
       {Object, withArguments(Call.Arguments, [&](ArrayRef<Id> Arguments) {
-         Ids Operands = {node(Op::Function, {}, Index)}, Steps;
+         Ids Operands = {Address}, Steps;
          Operands.resize(infoOf(Op::Launch).NumNamed);
          for (auto [I, E] : llvm::enumerate(Call.Arguments)) {
            if (llvm::is_contained(Found.DeviceArguments, I))
              Operands.push_back(E->isGLValue() && !isAggregate(E->getType())
                                     ? load(Arguments[I], E->getType(), Call.Loc)
-                                    : Arguments[I]);
+                                    : withTypeFacts(Arguments[I], E->getType(),
+                                                    E->getExprLoc()));
            if (E->isLValue() && !E->getType().isConstQualified() &&
                (!isAggregate(E->getType()) || Found.Storage))
              Steps.push_back(flagged(

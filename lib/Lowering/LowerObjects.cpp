@@ -211,12 +211,22 @@ Id FunctionLowering::construct(Id Address, const CXXConstructExpr &E) {
   int64_t Step = size(Context.getBaseElementType(Type));
   if (!Step || !size(Type) || size(Type) / Step > MaxConstructedElements)
     return clobber(Address, Type);
+  // A class that only adds methods to one with a model is built as that is.
+  const CXXConstructorDecl *Inherited =
+      Constructor.getInheritedConstructor().getConstructor();
+  if (Inherited && (!Owner.models().replacesFields(Inherited->getParent()) ||
+                    size(typeOf(*Inherited->getParent())) != Step))
+    Inherited = nullptr;
   for (int64_t Offset = 0; Offset != size(Type); Offset += Step) {
     Id Object = node(
         Op::Field, {Address}, Offset,
         E.getConstructionKind() == CXXConstructionKind::Complete ? Step : 0);
-    CallParts Call = {&Constructor,   nullptr, {E.getArgs(), E.getNumArgs()},
-                      Context.VoidTy, 0,       E.getExprLoc(),
+    CallParts Call = {Inherited ? Inherited : &Constructor,
+                      nullptr,
+                      {E.getArgs(), E.getNumArgs()},
+                      Context.VoidTy,
+                      0,
+                      E.getExprLoc(),
                       Object};
     std::optional<Id> Modelled = ModelLowering(*this, Call).lower();
     if (!Modelled)
@@ -243,7 +253,7 @@ Id FunctionLowering::closure(Id Address, const LambdaExpr &E) {
     if (const auto *Device = Operator->getAttr<CUDADeviceAttr>();
         !Device || Device->isImplicit())
       Owner.noteAddressTaken(mention(*Operator));
-  Ids Steps;
+  Ids Steps = {markCapturedThis(E)};
   for (auto [Field, Init] : llvm::zip(Class->fields(), E.capture_inits()))
     Steps.push_back(initialize(field(Address, *Field), Field->getType(), Init));
   return sequence(Steps);
@@ -327,6 +337,11 @@ Id FunctionLowering::newExpression(const CXXNewExpr &E) {
   std::optional<const Expr *> Length = E.getArraySize();
   Id Count = Length && *Length ? value(*Length) : constant(1);
   Id Memory = 0;
+  if (Allocator->isReplaceableGlobalAllocationFunction() &&
+      Target.is(Function::HostOnly))
+    Owner.classes().noteBuilt(Type->getAsCXXRecordDecl(), E.getBeginLoc());
+  else
+    notePlaced(Type);
   if (Allocator->isReservedGlobalPlacementOperator())
     Memory = value(E.getPlacementArg(0));
   else if (Allocator->isReplaceableGlobalAllocationFunction() &&
@@ -413,6 +428,7 @@ Id FunctionLowering::constructorPrologue(const CXXConstructorDecl &D) {
       for (const NamedDecl *Link : Indirect->chain().drop_back())
         Address = field(Address, *llvm::cast<FieldDecl>(Link));
     const FieldDecl &Field = *Init->getAnyMember();
+    Owner.classes().noteStore(Field, E);
     if (!Field.isBitField())
       Members.push_back(fullExpression([&] {
         return initialize(field(Address, Field), Field.getType(), E);

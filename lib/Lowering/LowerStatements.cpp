@@ -247,6 +247,8 @@ Id FunctionLowering::declare(const VarDecl &D) {
       Values[&D] = Use;
   } else {
     bool IsResult = D.isNRVOVariable() && ResultAddress;
+    if (Target.is(Function::HostOnly))
+      Owner.classes().noteBuilt(Type->getAsCXXRecordDecl(), D.getLocation());
     Steps.push_back(IsResult ? node(Op::Bind, {ResultAddress}, Slot)
                              : at(node(Op::Variable, {}, Slot, size(Type)),
                                   D.getLocation(), identifierOf(D)));

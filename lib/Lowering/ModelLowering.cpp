@@ -12,6 +12,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -58,22 +59,74 @@ bool ModelLowering::passes(const Operand &Argument, StringRef Guard,
     return Record ? !callOperators(*Record).empty()
                   : Type->isFunctionType() || Type->isFunctionPointerType() ||
                         Type->isMemberFunctionPointerType();
-  return Guard.empty() || (Record && plainQualifiedName(*Record) == Guard);
+  const TagDecl *Named =
+      (Type->isPointerType() ? Type->getPointeeType() : Type)->getAsTagDecl();
+  return Guard.empty() || (Named && fits(Guard, plainQualifiedName(*Named)));
+}
+
+bool ModelLowering::bind(const Model &Wanted, ArrayRef<Operand> Arguments) {
+  Bound.clear();
+  size_t Next = 0;
+  for (const ModelParameter &Parameter : Wanted.Parameters) {
+    auto Passes = [&] {
+      return passes(Arguments[Next], Parameter.Guard, Arguments.front());
+    };
+    while (Parameter.IsSought && Next != Arguments.size() && !Passes())
+      ++Next;
+    if (Next == Arguments.size() || !Passes())
+      return false;
+    Bound.push_back(Next++);
+  }
+  return Wanted.TakesMore || Next == Arguments.size() ||
+         isa_and_nonnull<CXXDefaultArgExpr>(Arguments[Next].Source);
+}
+
+QualType ModelLowering::typeIn(const ModelExpr &E) {
+  if (E.Kind == Kind::Member || E.Kind == Kind::Index) {
+    QualType Outer = typeIn(E.Operands.front());
+    return Outer.isNull()
+               ? Outer
+               : typeNamed(Outer->getAsCXXRecordDecl(),
+                           E.Kind == Kind::Index ? E.Operands.back().Text
+                                                 : E.Text);
+  }
+  if (E.Kind == Kind::Number) {
+    const TemplateArgumentList *List =
+        Call.Callee->getTemplateSpecializationArgs();
+    return List && E.Number >= 0 && E.Number < List->size() &&
+                   List->get(E.Number).getKind() == TemplateArgument::Type
+               ? List->get(E.Number).getAsType().getNonReferenceType()
+               : QualType();
+  }
+  if (E.Text == "this" && Class)
+    return typeOf(*Class);
+  for (const auto &[Known, Item] : llvm::reverse(Names))
+    if (Known == E.Text)
+      return Item.Type;
+  const auto *Named = dyn_cast_or_null<TypeDecl>(findNamed(E.Text, Context));
+  return Named ? Context.getTypeDeclType(Named) : QualType();
 }
 
 const Model *ModelLowering::choose(ArrayRef<Operand> Arguments) {
-  size_t Written = llvm::count_if(Arguments, [](const Operand &A) {
-    return !isa_and_nonnull<CXXDefaultArgExpr>(A.Source);
-  });
-  for (const Model *Next : Table.modelsOf(*Call.Callee, Class))
-    if (Next->Parameters.size() <= Arguments.size() &&
-        (Next->TakesMore || Written <= Next->Parameters.size()) &&
-        llvm::all_of(llvm::zip(Next->Parameters, Arguments),
-                     [&](const auto &Pair) {
-                       return passes(std::get<1>(Pair), std::get<0>(Pair).Guard,
-                                     Arguments.front());
-                     }))
+  for (const Model *Next : Table.modelsOf(*Call.Callee, Class)) {
+    if (!bind(*Next, Arguments))
+      continue;
+    const ModelExpr *Only = Next->Body.findCall(Primitive::OnlyFor);
+    if (!Only)
       return Next;
+    llvm::SaveAndRestore Scope(Names);
+    for (auto [Parameter, Index] : llvm::zip(Next->Parameters, Bound))
+      Names.emplace_back(Parameter.Name, Arguments[Index]);
+    // The first type that exists decides.
+    for (const ModelExpr &Item : llvm::drop_begin(Only->Operands))
+      if (QualType Type = typeIn(Item);
+          !Type.isNull() && Type->isRecordType()) {
+        if (Table.spaceOf(Type->getAsCXXRecordDecl()).first ==
+            spaceNamed(Only->Operands.front().Text))
+          return Next;
+        break;
+      }
+  }
   return nullptr;
 }
 
@@ -90,15 +143,11 @@ std::optional<Id> ModelLowering::lower() {
   const Model *Chosen = choose(Arguments);
   if (!Chosen)
     return std::nullopt;
-  if (const ModelExpr *Wrapped =
-          Chosen->Body.findCall(Primitive::RunOnDevice)) {
+  if (Chosen->IsDeclared && Chosen->Body.findCall(Primitive::RunOnDevice)) {
     AlgorithmLaunch Found;
     for (auto [Index, Argument] : llvm::enumerate(Arguments))
-      for (const ModelExpr &Item : Wrapped->Operands)
-        if (Index < Chosen->Parameters.size()
-                ? Item.Text == Chosen->Parameters[Index].Name
-                : Item.Kind == Kind::Rest && reachesDevice(Argument.Type))
-          Found.DeviceArguments.push_back(Index);
+      if (reachesDevice(Argument.Type))
+        Found.DeviceArguments.push_back(Index);
     return Host.algorithmLaunch(Found, Call);
   }
   return Host.let(
@@ -136,16 +185,24 @@ static bool returns(const ModelExpr &E) {
 
 Id ModelLowering::run(const Model &Chosen, ArrayRef<Operand> Arguments) {
   const FunctionDecl &Callee = *Call.Callee;
-  if (Class && Table.replacesFields(Class))
+  bool IsFrameworks = libraryOf(Callee) == Library::None;
+  if (Class && (isa<CXXConstructorDecl>(Callee) ||
+                (Table.replacesFields(Class) && !IsFrameworks)))
     Label = isa<CXXDestructorDecl>(Callee) ? Callee.getNameAsString()
                                            : labelOf(Class);
   else
-    Label = libraryOf(Callee) == Library::None ? publicName(Callee).str()
-                                               : plainQualifiedName(Callee);
-  for (auto [Parameter, Argument] : llvm::zip(Chosen.Parameters, Arguments))
-    Names.emplace_back(Parameter.Name, Argument);
+    Label =
+        Chosen.IsDeclared ||
+                Callee.getDeclContext()->getRedeclContext()->isTranslationUnit()
+            ? publicName(Callee).str()
+            : plainQualifiedName(Callee);
+  for (auto [Parameter, Index] : llvm::zip(Chosen.Parameters, Bound))
+    Names.emplace_back(Parameter.Name, Arguments[Index]);
   Given = Arguments;
-  Rest = Arguments.drop_front(Chosen.Parameters.size())
+  Rest = Arguments
+             .drop_front(llvm::count_if(
+                 Chosen.Parameters,
+                 [](const ModelParameter &P) { return !P.IsSought; }))
              .take_until([](const Operand &A) {
                return isa_and_nonnull<CXXDefaultArgExpr>(A.Source);
              });
@@ -197,70 +254,6 @@ Operand ModelLowering::addressOf(const Operand &Place) {
                                           : Context.getPointerType(Place.Type)};
 }
 
-/// A member type of the class or its bases, or a template argument by index.
-QualType ModelLowering::typeNamed(const CXXRecordDecl *In,
-                                  StringRef Name) const {
-  In = usableDefinition(In);
-  if (!In)
-    return {};
-  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(In);
-  if (unsigned Index = 0; Instance && !Name.getAsInteger(10, Index)) {
-    ArrayRef<TemplateArgument> Arguments =
-        Instance->getTemplateArgs().asArray();
-    return Index < Arguments.size() &&
-                   Arguments[Index].getKind() == TemplateArgument::Type
-               ? Arguments[Index].getAsType().getNonReferenceType()
-               : QualType();
-  }
-  if (const auto *Alias =
-          In->lookup(&Context.Idents.get(Name)).find_first<TypedefNameDecl>())
-    return Alias->getUnderlyingType();
-  for (const CXXBaseSpecifier &Base : In->bases())
-    if (QualType Found = typeNamed(Base.getType()->getAsCXXRecordDecl(), Name);
-        !Found.isNull())
-      return Found;
-  return {};
-}
-
-Operand ModelLowering::member(Operand Base, StringRef Name) {
-  if (!Base.Type.isNull() && Base.Type->isPointerType())
-    Base = pointee(Base);
-  int64_t Size = Host.size(Base.Type);
-  const RecordDecl *Record = Size ? Base.Type->getAsRecordDecl() : nullptr;
-  if (!Record)
-    return {Host.unknown(), {}, true};
-  const ClassModel *Known = Table.classOf(Base.Type);
-  if (std::optional<unsigned> Index =
-          Known ? Known->indexOf(Name) : std::nullopt) {
-    StringRef Target = Known->Fields[*Index].Pointee;
-    QualType Type = Size < Word ? Context.CharTy : Context.LongLongTy;
-    if (!Target.empty()) {
-      Type = typeNamed(Base.Type->getAsCXXRecordDecl(), Target);
-      Host.Owner.unit().complete(Type);
-      Type = Type.isNull() ? Context.VoidPtrTy : Context.getPointerType(Type);
-    }
-    return {Host.offset(Base.Node, Word * *Index), Type, true};
-  }
-  const auto *Found = Record->getDefinition()
-                          ->lookup(&Context.Idents.get(Name))
-                          .find_first<ValueDecl>();
-  if (!isa_and_nonnull<FieldDecl, IndirectFieldDecl>(Found) ||
-      Found->getType()->isReferenceType())
-    return {Host.unknown(), {}, true};
-  auto Offset = static_cast<int64_t>(Context.getFieldOffset(Found) /
-                                     Context.getCharWidth());
-  return {
-      Host.node(Op::Field, {Base.Node}, Offset, Host.size(Found->getType())),
-      Found->getType(), true};
-}
-
-Operand ModelLowering::name(StringRef Name) {
-  for (const auto &[Known, Item] : llvm::reverse(Names))
-    if (Known == Name)
-      return Item;
-  return Class && Name != "this" ? member(name("this"), Name) : Operand();
-}
-
 /// The offset of a base within a class; none if it has no such base at a fixed
 /// place.
 static std::optional<int64_t> offsetOfBase(const CXXRecordDecl *Derived,
@@ -280,6 +273,61 @@ static std::optional<int64_t> offsetOfBase(const CXXRecordDecl *Derived,
                           .getQuantity();
   }
   return std::nullopt;
+}
+
+Operand ModelLowering::member(Operand Base, StringRef Name) {
+  if (!Base.Type.isNull() && Base.Type->isPointerType())
+    Base = pointee(Base);
+  int64_t Size = Host.size(Base.Type);
+  const RecordDecl *Record = Size ? Base.Type->getAsRecordDecl() : nullptr;
+  if (!Record)
+    return {Host.unknown(), {}, true};
+  const ClassModel *Known = Table.classOf(Base.Type);
+  if (std::optional<unsigned> Index =
+          Known ? Known->indexOf(Name) : std::nullopt) {
+    StringRef Target = Known->Fields[*Index].Pointee;
+    QualType Type = dataBytesOf(Base.Type, Context) < Word ? Context.CharTy
+                                                           : Context.LongLongTy;
+    if (!Target.empty()) {
+      Type = typeNamed(Base.Type->getAsCXXRecordDecl(), Target);
+      Host.Owner.unit().complete(Type);
+      Type = Type.isNull() ? Context.VoidPtrTy : Context.getPointerType(Type);
+    }
+    return {Host.offset(Base.Node, Word * *Index), Type, true};
+  }
+  const auto *Found = Record->getDefinition()
+                          ->lookup(&Context.Idents.get(Name))
+                          .find_first<ValueDecl>();
+  if (const auto *Derived =
+          Found ? nullptr : usableDefinition(dyn_cast<CXXRecordDecl>(Record)))
+    for (const CXXBaseSpecifier &Next : Derived->bases())
+      if (std::optional<int64_t> Offset =
+              offsetOfBase(Derived, Next.getType()->getAsCXXRecordDecl()))
+        if (Operand Inner = member(
+                {Host.offset(Base.Node, *Offset), Next.getType(), true}, Name);
+            !Inner.Type.isNull())
+          return Inner;
+  if (!isa_and_nonnull<FieldDecl, IndirectFieldDecl>(Found) ||
+      Found->getType()->isReferenceType())
+    return {Host.unknown(), {}, true};
+  auto Offset = static_cast<int64_t>(Context.getFieldOffset(Found) /
+                                     Context.getCharWidth());
+  return {
+      Host.node(Op::Field, {Base.Node}, Offset, Host.size(Found->getType())),
+      Found->getType(), true};
+}
+
+Operand ModelLowering::name(StringRef Name) {
+  for (const auto &[Known, Item] : llvm::reverse(Names))
+    if (Known == Name)
+      return Item;
+  if (Name.contains("::")) {
+    const auto *Variable = dyn_cast_or_null<VarDecl>(findNamed(Name, Context));
+    return Variable ? Operand{Host.reference(*Variable, Call.Loc),
+                              Variable->getType().getNonReferenceType(), true}
+                    : Operand();
+  }
+  return Class && Name != "this" ? member(name("this"), Name) : Operand();
 }
 
 Id ModelLowering::assign(const Operand &To, const Operand &From) {

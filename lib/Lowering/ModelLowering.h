@@ -37,6 +37,9 @@ public:
   std::optional<Id> lower();
   /// For a body of its own, with these arguments.
   std::optional<Id> lower(llvm::ArrayRef<Operand> Arguments);
+  /// Says where the elements of a container lie, if its type knows.
+  static Id stateElements(FunctionLowering &Host, Id Address,
+                          clang::QualType Type, clang::SourceLocation Loc);
   /// For a field that is read.
   static std::optional<Id> lowerField(FunctionLowering &Host,
                                       const clang::FieldDecl &Field);
@@ -44,6 +47,9 @@ public:
 private:
   // ModelLowering.cpp: choosing a model, and its expressions.
   const Model *choose(llvm::ArrayRef<Operand> Arguments);
+  bool bind(const Model &Wanted, llvm::ArrayRef<Operand> Arguments);
+  /// The type that an operand of only_for or tag names; may be null.
+  clang::QualType typeIn(const ModelExpr &E);
   bool passes(const Operand &Argument, llvm::StringRef Guard,
               const Operand &First);
   Id run(const Model &Chosen, llvm::ArrayRef<Operand> Arguments);
@@ -62,8 +68,6 @@ private:
   Operand addressOf(const Operand &Place);
   Operand number(Id Node) const { return {Node, Context.LongLongTy}; }
   Operand pointer(Id Node) const { return {Node, Context.VoidPtrTy}; }
-  clang::QualType typeNamed(const clang::CXXRecordDecl *Class,
-                            llvm::StringRef Name) const;
   Id here(Id Node) { return Host.at(Node, Call.Loc, Label); }
 
   // ModelPrimitives.cpp: memory and the device.
@@ -77,6 +81,16 @@ private:
   Id escape(llvm::ArrayRef<Operand> In);
   Id launch(const ModelExpr &E);
   Id textOf(const Operand &Given);
+
+  // ModelWrappers.cpp: what a framework runs.
+  using NamedOperands =
+      llvm::SmallVector<std::pair<llvm::StringRef, Operand>, 2>;
+  NamedOperands handedOver(const ModelExpr &E);
+  clang::QualType tagIn(const ModelExpr &E);
+  Id runOnDevice(const ModelExpr &E);
+  Id runHere(const ModelExpr &E);
+  static Id runFunctor(FunctionLowering &In, const Operand &Functor,
+                       clang::QualType Tag, clang::SourceLocation Loc);
 
   // ModelObjects.cpp: containers, construction and callables.
   Operand objectPrimitive(const ModelExpr &E, const Operands &In);
@@ -104,6 +118,8 @@ private:
   /// What notes call the function.
   std::string Label;
   llvm::SmallVector<std::pair<llvm::StringRef, Operand>, 8> Names;
+  /// The argument for each parameter of the model.
+  llvm::SmallVector<size_t, 4> Bound;
   /// All the arguments, and those that have no name.
   llvm::ArrayRef<Operand> Given, Rest;
 };

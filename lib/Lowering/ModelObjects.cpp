@@ -32,34 +32,49 @@ static const CXXRecordDecl *recordOf(QualType Type) {
 }
 
 Space ModelLowering::spaceOf(const CXXRecordDecl *Container) {
-  const ClassModel *Known =
-      Table.classOf(typeNamed(Container, "allocator_type"));
-  Known = Known ? Known : Table.classOf(Container);
-  Space Where = Known ? Known->Where.value_or(Space::Unknown) : Space::Unknown;
+  const CXXRecordDecl *Allocator =
+      recordOf(typeNamed(Container, "allocator_type"));
+  Space Where =
+      Table.spaceOf(Table.classOf(Allocator) ? Allocator : Container).first;
+  if (Where != Space::Host)
+    Host.Owner.classes().notePlaced(typeNamed(Container, "value_type"));
   return Where == Space::Host ? Host.heapSpace() : Where;
 }
 
 std::string ModelLowering::labelOf(const CXXRecordDecl *Container) {
   const ClassModel *Known = Table.classOf(Container);
-  if (!Known)
-    return "";
-  return Known->Label.empty() ? plainQualifiedName(*Container)
-                              : Known->Label.str();
+  if (Known && !Known->Label.empty())
+    return Known->Label.str();
+  std::string Name = Container ? plainQualifiedName(*Container) : "";
+  const CXXRecordDecl *Stating = Table.spaceOf(Container).second;
+  return Stating && Stating != Container
+             ? Name + "<" + Stating->getNameAsString() + ">"
+             : Name;
+}
+
+Id ModelLowering::stateElements(FunctionLowering &Host, Id Address,
+                                QualType Type, SourceLocation Loc) {
+  FunctionLowering::CallParts Call;
+  Call.Loc = Loc;
+  return ModelLowering(Host, Call).elements({Address, Type, true}).Node;
 }
 
 Operand ModelLowering::storage() {
   if (const CXXRecordDecl *Allocator =
           recordOf(typeNamed(Class, "allocator_type"));
-      Allocator && libraryOf(*Allocator) == Library::None)
+      Allocator && libraryOf(*Allocator) == Library::None &&
+      !Table.classOf(Allocator))
     for (const CXXMethodDecl *Method : Allocator->methods())
       if (identifierOf(*Method) == "allocate" &&
           Method->getReturnType()->isPointerType()) {
         Host.Owner.noteUse(*Method);
         return pointer(Host.invoke(*Method, {}, {}, Call.Loc));
       }
-  return pointer(Host.flagged(
-      here(Host.node(Op::Allocate, {0}, static_cast<int64_t>(spaceOf(Class)))),
-      Node::ByNew | Node::InContainer));
+  return pointer(
+      Host.flagged(Host.at(Host.node(Op::Allocate, {0},
+                                     static_cast<int64_t>(spaceOf(Class))),
+                           Call.Loc, labelOf(Class)),
+                   Node::ByNew | Node::InContainer));
 }
 
 Operand ModelLowering::elements(const Operand &Container) {
@@ -70,7 +85,8 @@ Operand ModelLowering::elements(const Operand &Container) {
   Id Buffer = Host.node(Op::Buffer, {valueOf(Container)},
                         static_cast<int64_t>(spaceOf(Record)),
                         int64_t{8} * Known->indexOf("length").value_or(0));
-  return {Host.flagged(Host.at(Buffer, Call.Loc, labelOf(Record)), Node::ByNew),
+  return {Host.flagged(Host.at(Buffer, Call.Loc, labelOf(Record)),
+                       Node::ByNew | (Known->Wraps ? Node::MayWrap : 0)),
           member(Container, Known->Fields.front().Name).Type};
 }
 

@@ -145,6 +145,13 @@ Operand ModelLowering::primitive(const ModelExpr &E) {
   case Primitive::LaunchBuffer:
   case Primitive::AddNode:
     return {launch(E)};
+  case Primitive::RunOnDevice:
+    return {runOnDevice(E)};
+  case Primitive::RunHere:
+    return {runHere(E)};
+  case Primitive::OnlyFor:
+  case Primitive::Tag:
+    return {};
   case Primitive::Geometry: {
     auto Part = [&](size_t Index, int64_t Most) {
       return std::clamp<int64_t>(E.Operands[Index].Number, 0, Most);
@@ -203,6 +210,10 @@ Operand ModelLowering::effect(const ModelExpr &E, const Operands &In) {
     return pointer(Host.node(Op::SymbolAddress, {In[0].Node}));
   case Primitive::MemoryType:
     return Make(Op::MemoryType);
+  case Primitive::Usually:
+    return Make(Op::Usually);
+  case Primitive::AllocateAs:
+    return pointer(Make(Op::AllocateAs).Node);
   case Primitive::Pageable:
     return Make(Op::PageableAccess);
   case Primitive::Free:
@@ -238,7 +249,8 @@ Operand ModelLowering::effect(const ModelExpr &E, const Operands &In) {
         Steps.push_back(Host.flagged(
             Host.node(Op::Clobber, {valueOf(Item)}, 0,
                       isAggregate(Item.Type) ? Host.size(Item.Type) : 0),
-            Item.Type.isConstQualified() && isAggregate(Item.Type)
+            (Item.Type.isConstQualified() && isAggregate(Item.Type)) ||
+                    isClosure(Item.Type)
                 ? Node::KeepsFirst
                 : 0));
     return {Host.sequence(Steps)};

@@ -9,6 +9,7 @@
 #include "Kernel/ParamLayout.h"
 #include "Models/Algorithms.h"
 #include "Models/Library.h"
+#include "Models/ModelTable.h"
 #include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -19,6 +20,11 @@
 using namespace clang;
 
 namespace launchlint {
+
+bool isClosure(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && Class->isLambda();
+}
 
 QualType typeOf(const CXXRecordDecl &Class) {
   return Class.getASTContext().getTypeDeclType(
@@ -121,10 +127,10 @@ namespace {
 
 class LayoutWalker {
 public:
-  LayoutWalker(const ASTContext &Context,
+  LayoutWalker(const ASTContext &Context, ModelTable &Models,
                llvm::function_ref<uint32_t(SourceLocation)> PlaceOf,
                Layout &Result)
-      : Context(Context), PlaceOf(PlaceOf), Result(Result) {}
+      : Context(Context), Models(Models), PlaceOf(PlaceOf), Result(Result) {}
 
   void add(QualType Type, const std::string &Path, int64_t Offset,
            SourceLocation Loc, uint32_t UserLength, unsigned Depth) {
@@ -145,6 +151,14 @@ public:
                                               : shortName(Element, Context);
     if (!llvm::is_contained(Result.Classes, Name))
       Result.Classes.push_back(std::move(Name));
+    // To its user, a view is one pointer.
+    if (const ClassModel *Known = Models.classOf(Element);
+        Known && Known->Wraps && !Known->Fields.empty()) {
+      Result.Members.push_back({Prefix, TypeKind::Pointer, Offset,
+                                bytesOf(Context.VoidPtrTy, Context),
+                                PlaceOf(Loc), UserLength});
+      return;
+    }
     if (const auto *Derived = dyn_cast<CXXRecordDecl>(Class))
       for (const CXXBaseSpecifier &Base : Derived->bases())
         if (const CXXRecordDecl *BaseClass =
@@ -175,6 +189,7 @@ private:
   static constexpr unsigned MaxMembers = 256;
 
   const ASTContext &Context;
+  ModelTable &Models;
   llvm::function_ref<uint32_t(SourceLocation)> PlaceOf;
   Layout &Result;
   unsigned Visits = 0;
@@ -183,6 +198,7 @@ private:
 } // namespace
 
 Layout describeLayout(QualType Type, const ASTContext &Context,
+                      ModelTable &Models,
                       llvm::function_ref<uint32_t(SourceLocation)> PlaceOf) {
   Layout Result;
   Result.Type = describeType(Type, Context);
@@ -190,7 +206,7 @@ Layout describeLayout(QualType Type, const ASTContext &Context,
     Result.Alignment = Context.getTypeAlignInChars(Type).getQuantity();
   if (const RecordDecl *Class = Type->getAsRecordDecl())
     Result.Place = PlaceOf(Class->getLocation());
-  LayoutWalker(Context, PlaceOf, Result)
+  LayoutWalker(Context, Models, PlaceOf, Result)
       .add(Type, "", 0, SourceLocation(), 0, 0);
   return Result;
 }

@@ -19,11 +19,14 @@ class FieldDecl;
 
 namespace launchlint {
 
+class ModelTable;
+
 /// Classes and arrays live in memory; all else is one value.
 inline bool isAggregate(clang::QualType Type) {
   return Type->isRecordType() || Type->isArrayType();
 }
 
+bool isClosure(clang::QualType Type);
 clang::QualType typeOf(const clang::CXXRecordDecl &Class);
 
 /// In bytes; zero where unknown. A reference is as large as a pointer.
@@ -42,6 +45,7 @@ std::optional<int64_t> constantOf(const clang::Expr &E,
 ValueType describeType(clang::QualType Type, const clang::ASTContext &Context);
 Layout
 describeLayout(clang::QualType Type, const clang::ASTContext &Context,
+               ModelTable &Models,
                llvm::function_ref<uint32_t(clang::SourceLocation)> PlaceOf);
 
 /// Whether the compiler is nvc++, which compiles a function without attributes

@@ -103,6 +103,11 @@ uint32_t UnitLowering::flagsOf(const FunctionDecl &D) const {
   Set(Function::HostOnly, !Kernel && !Device && !Either);
   Set(Function::DeviceOnly, Device && !Host && !Either);
   Set(Function::IsTemplate, D.isTemplateInstantiation());
+  Set(Function::TakesFunctor,
+      D.isTemplateInstantiation() &&
+          llvm::any_of(D.parameters(), [](const ParmVarDecl *P) {
+            return isClosure(P->getType().getNonReferenceType());
+          }));
   Set(Function::IsPredicate, D.getReturnType()->isBooleanType());
   Set(Function::IsMethod, Method && Method->isImplicitObjectMemberFunction());
   if (isInSystemHeader(D) || D.getBuiltinID()) {

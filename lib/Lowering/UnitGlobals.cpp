@@ -92,6 +92,19 @@ uint32_t UnitLowering::global(const VarDecl &D) {
   return Index;
 }
 
+void UnitLowering::surveyVariables() {
+  for (const VarDecl *Variable : Unit.Variables) {
+    const CXXRecordDecl *Class =
+        Variable->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (!Class || Variable->isTemplated() || Variable->isInvalidDecl())
+      continue;
+    if (spaceOf(*Variable, Unit.PP) != Space::Host)
+      Classes.notePlaced(Variable->getType());
+    else if (Variable->isThisDeclarationADefinition())
+      Classes.noteBuilt(Class, Variable->getLocation());
+  }
+}
+
 void UnitLowering::noteHostWrite(const Expr &E) {
   const Expr *Root = E.IgnoreParenImpCasts();
   while (isa<MemberExpr, ArraySubscriptExpr>(Root))

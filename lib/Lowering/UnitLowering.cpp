@@ -40,6 +40,7 @@ UnitLowering::UnitLowering(const ParsedUnit &Unit, bool Linking)
   PendingPlaces.emplace_back();
   text("");
   addEntries();
+  surveyVariables();
 }
 
 UnitLowering::~UnitLowering() = default;
@@ -118,8 +119,9 @@ uint32_t UnitLowering::layout(QualType Type) {
   auto [Entry, IsNew] =
       LayoutNumbers.try_emplace(Type.getTypePtr(), Result.Layouts.size());
   if (IsNew)
-    Result.Layouts.push_back(describeLayout(
-        Type, Unit.Context, [&](SourceLocation Loc) { return place(Loc); }));
+    Result.Layouts.push_back(
+        describeLayout(Type, Unit.Context, Models,
+                       [&](SourceLocation Loc) { return place(Loc); }));
   return Entry->second;
 }
 

@@ -9,6 +9,7 @@
 #define LAUNCHLINT_LOWERING_UNITLOWERING_H
 
 #include "IR/UnitIR.h"
+#include "Lowering/ClassSurvey.h"
 #include "Models/ModelTable.h"
 #include "Source/ParsedUnit.h"
 #include "clang/AST/Decl.h"
@@ -42,6 +43,7 @@ public:
   // What function lowering needs.
   const ParsedUnit &unit() const { return Unit; }
   ModelTable &models() { return Models; }
+  ClassSurvey &classes() { return Classes; }
   uint32_t function(const clang::FunctionDecl &D);
   /// A function whose body is the model of D; zero if there is none.
   uint32_t modelledFunction(const clang::FunctionDecl &D);
@@ -86,6 +88,7 @@ public:
 
 private:
   void addEntries();
+  void surveyVariables();
   uint32_t flagsOf(const clang::FunctionDecl &D) const;
   uint32_t layout(clang::QualType Type);
   void describeSignature(const clang::FunctionDecl &D, Function &F);
@@ -94,6 +97,7 @@ private:
   UnitIR Result;
   std::unique_ptr<clang::MangleContext> Mangler;
   ModelTable Models;
+  ClassSurvey Classes{*this};
   bool SawOtherPass = false;
   bool HasMain = false;
   bool SurveyedGlobals = false;

@@ -239,7 +239,11 @@ std::optional<AlgorithmLaunch> findAlgorithmLaunch(const CallExpr &Call) {
 }
 
 bool reachesDevice(QualType Type) {
-  // A string is the kernel's label.
+  // A string is the kernel's label, and a pointer to an incomplete class a
+  // handle.
+  if (const CXXRecordDecl *Target = Type->getPointeeCXXRecordDecl();
+      Target && !Target->hasDefinition())
+    return false;
   return isFunctor(Type) || (Type->isObjectPointerType() &&
                              !(Type->getPointeeType()->isCharType() &&
                                Type->getPointeeType().isConstQualified()));

@@ -16,7 +16,7 @@
 "std::initializer_list::size (): return length",
 
 // Sequences.
-"class $sequence std::vector|deque|list thrust::host_vector|device_vector thrust::detail::vector_base: field(data, value_type); field(length)",
+"class $sequence std::vector|deque|list thrust::host_vector|device_vector thrust::detail::vector_base amrex::PODVector: field(data, value_type); field(length)",
 "$sequence::constructor (): data = storage(); length = 0",
 "$sequence::constructor (other: moved): data = elements(other); length = other.length; other.data = unknown(); other.length = 0",
 "$sequence::constructor (other: self, ...): data = storage(); length = other.length; copy_elements(data, elements(other), length)",

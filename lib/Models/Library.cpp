@@ -119,6 +119,28 @@ bool holdsCallable(const CXXRecordDecl &Class) {
       identifierOf(Class));
 }
 
+bool isHostOnlyClass(const CXXRecordDecl &Class) {
+  StringRef Name = identifierOf(Class);
+  Name.consume_front("unordered_");
+  Name.consume_front("multi");
+  return libraryOf(Class) == Library::Standard &&
+         (holdsCallable(Class) ||
+          llvm::is_contained({"basic_ios", "basic_string", "deque",
+                              "forward_list", "list", "map", "mutex", "set",
+                              "shared_ptr", "unique_ptr", "vector", "weak_ptr"},
+                             Name));
+}
+
+const CXXRecordDecl *classMadeBy(const FunctionDecl &F) {
+  const TemplateArgumentList *Arguments = F.getTemplateSpecializationArgs();
+  if (!Arguments || !Arguments->size() ||
+      Arguments->get(0).getKind() != TemplateArgument::Type ||
+      !llvm::is_contained({"make_shared", "make_unique"}, identifierOf(F)) ||
+      libraryOf(F) != Library::Standard)
+    return nullptr;
+  return Arguments->get(0).getAsType()->getAsCXXRecordDecl();
+}
+
 bool packsBits(const CXXRecordDecl &Class) {
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Class);
   if (!Instance || Class.getName() != "vector" ||

@@ -43,6 +43,10 @@ bool holdsWantedBodies(llvm::StringRef Header);
 
 /// Whether a library's class holds code of the user's, to call it.
 bool holdsCallable(const clang::CXXRecordDecl &Class);
+/// Whether it is a class of the standard library that only host code can use.
+bool isHostOnlyClass(const clang::CXXRecordDecl &Class);
+/// The class that make_unique or make_shared builds; else null.
+const clang::CXXRecordDecl *classMadeBy(const clang::FunctionDecl &F);
 /// Whether the class is std::vector<bool>, whose elements have no address.
 bool packsBits(const clang::CXXRecordDecl &Class);
 /// Whether the results of a library's function say nothing about the GPU.

@@ -7,6 +7,7 @@
 
 #include "Models/ModelTable.h"
 #include "Models/Library.h"
+#include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -18,13 +19,18 @@ using namespace clang;
 
 namespace launchlint {
 
+using Kind = ModelText::Type;
 using Scopes = SmallVector<StringRef, 4>;
 
 static constexpr llvm::StringLiteral BuiltIn[] = {
+#include "Models/AMReX.inc"
 #include "Models/C.inc"
 #include "Models/Containers.inc"
 #include "Models/Cuda.inc"
+#include "Models/Kokkos.inc"
+#include "Models/RAJA.inc"
 #include "Models/Standard.inc"
+#include "Models/Torch.inc"
 };
 
 ArrayRef<llvm::StringLiteral> ModelTable::builtInTexts() { return BuiltIn; }
@@ -33,7 +39,7 @@ static bool isWildcard(StringRef Name) {
   return Name.ends_with("*") && (Name != "operator*");
 }
 
-static bool fits(StringRef Alternatives, StringRef Name) {
+bool fits(StringRef Alternatives, StringRef Name) {
   return llvm::any_of(llvm::split(Alternatives, '|'), [&](StringRef One) {
     return isWildcard(One) ? Name.starts_with(One.drop_back()) : Name == One;
   });
@@ -46,7 +52,7 @@ public:
     for (StringRef Text : Texts) {
       ModelText Parts(Text);
       if (auto [First, Rest] = Parts.Patterns.split(' ');
-          Parts.IsClass && First.starts_with("$"))
+          Parts.Kind == Kind::Class && First.starts_with("$"))
         Lists[First] = Parts.Patterns = Rest;
       for (StringRef Pattern : llvm::split(Parts.Patterns, ' ')) {
         Pattern.consume_front("::");
@@ -55,7 +61,7 @@ public:
                                  : std::pair(StringRef(), Pattern);
         for (StringRef Name : llvm::split(Last, '|'))
           (isWildcard(Name) ? Wild : Exact[Name])
-              .push_back({Scope, Name, Text, Count, Parts.IsClass});
+              .push_back({Scope, Name, Text, Count, Parts.Kind});
       }
       ++Count;
     }
@@ -64,11 +70,10 @@ public:
   /// In the order of the table. Wildcards at file scope count only with
   /// AllowsWild.
   SmallVector<StringRef, 2> find(ArrayRef<Scopes> Around, StringRef Name,
-                                 bool IsClass, bool AllowsWild) const {
+                                 Kind Wanted, bool AllowsWild) const {
     SmallVector<const Entry *> Found;
     auto Consider = [&](const Entry &Next) {
-      if (Next.IsClass == IsClass &&
-          llvm::any_of(Around, [&](const Scopes &Path) {
+      if (Next.Of == Wanted && llvm::any_of(Around, [&](const Scopes &Path) {
             return isWithin(Next.Scope, Path);
           }))
         Found.push_back(&Next);
@@ -92,7 +97,7 @@ private:
   struct Entry {
     StringRef Scope, Name, Text;
     unsigned Order;
-    bool IsClass;
+    Kind Of;
   };
 
   bool isWithin(StringRef Scope, ArrayRef<StringRef> Path) const {
@@ -191,7 +196,7 @@ ModelTable::ModelTable(const Settings &Options)
 ModelTable::~ModelTable() = default;
 
 /// The settings and the tests have rejected the texts that do not parse.
-const Model *ModelTable::parsed(StringRef Text) {
+Model *ModelTable::parsed(StringRef Text) {
   std::unique_ptr<Model> &Known = Models[Text.data()];
   if (!Known)
     Known = std::make_unique<Model>(
@@ -226,7 +231,9 @@ const Model *ModelTable::declaredModel(const FunctionDecl &F) {
     std::string Head = "f(";
     for (unsigned I = 0; Index && I <= *Index; ++I)
       Head += I == *Index ? "p, " : "skipped, ";
-    return parsed(Texts.emplace_back((Head + "...): " + Body).str()));
+    Model *Made = parsed(Texts.emplace_back((Head + "...): " + Body).str()));
+    Made->IsDeclared = true;
+    return Made;
   };
   auto Allocator = [&](StringRef Where, std::optional<unsigned> Out) {
     std::string Memory =
@@ -278,12 +285,12 @@ ModelTable::modelsOf(const NamedDecl &D, const CXXRecordDecl *Object) {
     Around.push_back(pathOf(Object));
   std::string Name = keyOf(D);
   for (StringRef Text :
-       Own->find(Around, Name, /*IsClass=*/false, /*AllowsWild=*/true))
+       Own->find(Around, Name, Kind::Function, /*AllowsWild=*/true))
     Found.push_back(parsed(Text));
   const auto *Class = dyn_cast<CXXRecordDecl>(D.getDeclContext());
   if (mayBeLibrarys(D) && !(Class && packsBits(*Class)))
     for (StringRef Text :
-         builtInIndex().find(Around, Name, /*IsClass=*/false,
+         builtInIndex().find(Around, Name, Kind::Function,
                              isInSystemHeader(D) || (F && F->getBuiltinID())))
       Found.push_back(parsed(Text));
   return Functions[Key] = Found;
@@ -302,9 +309,14 @@ static ClassModel describeClass(const Model &Parsed) {
       Class.Fields.push_back({Word(0), Word(1)});
     else if (Item.Called == Primitive::Space)
       Class.Where = spaceNamed(Word(0));
+    else if (Item.Called == Primitive::SpaceOf)
+      Class.SpaceOf = Item.Operands.data();
+    else if (Item.Called == Primitive::Lives)
+      Class.Lives = spaceNamed(Word(0));
     else if (Item.Called == Primitive::Label)
       Class.Label = Word(0);
     Class.IsNumber |= Item.Called == Primitive::IsNumber;
+    Class.Wraps |= Item.Called == Primitive::Wraps;
     Class.Refers |= Item.Called == Primitive::Refers;
   }
   return Class;
@@ -317,11 +329,11 @@ const ClassModel *ModelTable::classOf(const CXXRecordDecl *Class) {
   if (!IsNew || packsBits(*Class))
     return Entry->second;
   Scopes Around = pathOf(Class->getDeclContext());
-  SmallVector<StringRef, 2> Found = Own->find(
-      Around, Class->getName(), /*IsClass=*/true, /*AllowsWild=*/true);
-  llvm::append_range(Found, builtInIndex().find(Around, Class->getName(),
-                                                /*IsClass=*/true,
-                                                isInSystemHeader(*Class)));
+  SmallVector<StringRef, 2> Found =
+      Own->find(Around, Class->getName(), Kind::Class, /*AllowsWild=*/true);
+  llvm::append_range(Found,
+                     builtInIndex().find(Around, Class->getName(), Kind::Class,
+                                         isInSystemHeader(*Class)));
   if (Found.empty())
     return nullptr;
   std::unique_ptr<ClassModel> &Known = ClassModels[Found.front().data()];
@@ -332,6 +344,19 @@ const ClassModel *ModelTable::classOf(const CXXRecordDecl *Class) {
 
 const ClassModel *ModelTable::classOf(QualType Type) {
   return Type.isNull() ? nullptr : classOf(Type->getAsCXXRecordDecl());
+}
+
+std::string ModelTable::adviceFor(StringRef Name, StringRef Topic,
+                                  const Settings &Options) {
+  Scopes Around(llvm::split(Name.split('<').first, "::"));
+  Name = Around.pop_back_val();
+  ModelIndex Own(Options.Models);
+  for (const ModelIndex *Index : {&std::as_const(Own), &builtInIndex()})
+    for (StringRef Text :
+         Index->find(Around, Name, Kind::Advice, /*AllowsWild=*/true))
+      if (ModelText Parts(Text); Parts.Parameters == Topic)
+        return Parts.Body.trim().str();
+  return "";
 }
 
 } // namespace launchlint

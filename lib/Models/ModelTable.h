@@ -36,6 +36,13 @@ struct ClassModel {
   llvm::SmallVector<Field, 2> Fields;
   /// Where its elements lie, or what it allocates.
   std::optional<Space> Where;
+  /// If that is not stated, the type that says so: a member type, the index of
+  /// a template argument, or all those arguments.
+  const ModelExpr *SpaceOf = nullptr;
+  /// Where the objects of the class themselves lie.
+  std::optional<Space> Lives;
+  /// Its first word points to elements that it need not own.
+  bool Wraps = false;
   /// What messages call it, if not by its name.
   llvm::StringRef Label;
   /// Its functions only read and write their operands.
@@ -70,11 +77,20 @@ public:
     return Known && !Known->Fields.empty();
   }
 
+  /// Where the elements of a class lie, or where a policy runs. Yields the
+  /// class that states it too.
+  std::pair<Space, const clang::CXXRecordDecl *>
+  spaceOf(const clang::CXXRecordDecl *Class, unsigned Depth = 0);
+
+  /// What the models advise on a topic, for a qualified name; may be empty.
+  static std::string adviceFor(llvm::StringRef Name, llvm::StringRef Topic,
+                               const Settings &Options);
+
   /// The text of every built-in model.
   static llvm::ArrayRef<llvm::StringLiteral> builtInTexts();
 
 private:
-  const Model *parsed(llvm::StringRef Text);
+  Model *parsed(llvm::StringRef Text);
   const Model *declaredModel(const clang::FunctionDecl &F);
 
   const Settings &Options;
@@ -87,6 +103,18 @@ private:
       Functions;
   llvm::DenseMap<const void *, const ClassModel *> Classes;
 };
+
+/// A member type of the class or its bases, or a template argument by its
+/// index; null if there is none.
+clang::QualType typeNamed(const clang::CXXRecordDecl *Class,
+                          llvm::StringRef Name);
+
+/// The type or variable of a qualified name; null if there is none.
+const clang::NamedDecl *findNamed(llvm::StringRef Name,
+                                  const clang::ASTContext &Context);
+
+/// Whether a name is one of the alternatives of a model's pattern.
+bool fits(llvm::StringRef Alternatives, llvm::StringRef Name);
 
 /// The space that a model names; none for "heap".
 std::optional<Space> spaceNamed(llvm::StringRef Name);

@@ -9,6 +9,7 @@
 #include "Config/Text.h"
 #include "Finding/Policy.h"
 #include "Report/Paths.h"
+#include "Review/FormerNames.h"
 
 using namespace llvm;
 
@@ -78,6 +79,38 @@ static void dropOld(std::vector<Finding> &Findings, ArrayRef<Age> Ages,
   Findings = std::move(New);
 }
 
+/// Lets the unused entries match new findings under their former names.
+static void matchFormerNames(ArrayRef<Finding> Findings, ArrayRef<Identity> Now,
+                             Identifier Names, StringRef Root,
+                             MutableArrayRef<Age> Ages,
+                             std::vector<Identity> &Unused,
+                             std::vector<Identity> &Live) {
+  std::vector<bool> Used(Unused.size());
+  for (Likeness Wanted :
+       {Likeness::SameStatement, Likeness::SameFunction, Likeness::Shared}) {
+    size_t Next = 0;
+    for (const Finding &F : Findings) {
+      size_t I =
+          std::exchange(Next, Next + std::max<size_t>(F.Instances.size(), 1));
+      if (Unused.empty() || (Ages[I] != Age::New && Wanted != Likeness::Shared))
+        continue;
+      Identity AtLaunch = F.Launch.isValid()
+                              ? Names.identify("", "", F.Launch,
+                                               relativeTo(Root, F.Launch.File))
+                              : Identity();
+      for (auto [Index, Entry] : enumerate(Unused))
+        if ((Wanted == Likeness::Shared ||
+             (Ages[I] == Age::New && !Used[Index])) &&
+            likenessOf(Entry, Now[I], AtLaunch) == Wanted) {
+          Used[Index] = true;
+          Ages[I] = std::min(Ages[I], Age::InBaseline);
+        }
+    }
+  }
+  for (auto &&[IsUsed, Entry] : zip(Used, std::exchange(Unused, {})))
+    (IsUsed ? Live : Unused).push_back(std::move(Entry));
+}
+
 std::vector<Identity> keepNew(std::vector<Finding> &Findings,
                               const KnownFindings &Known, SourceFiles &Files,
                               Report &Outcome) {
@@ -109,6 +142,8 @@ std::vector<Identity> keepNew(std::vector<Finding> &Findings,
     for (auto &&[IsUsed, Entry] : zip(Used, std::exchange(Unused, {})))
       (IsUsed ? Live : Unused).push_back(std::move(Entry));
   }
+  matchFormerNames(Findings, Now, Identifier(Files), Outcome.Root, Ages, Unused,
+                   Live);
   for (Identity &Entry : Unused)
     (Known.IsInSight(Entry) ? Outcome.Stale : Live).push_back(std::move(Entry));
   dropOld(Findings, Ages, Outcome);
