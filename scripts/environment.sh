@@ -182,7 +182,16 @@ provide_toolkits() {
     say "no cross compiler for Arm could be installed; the test that needs one will be skipped"
 }
 
-# need TASK..., where a task is build, test, lint or toolkits.
+# The tests read only their headers.
+provide_frameworks() {
+  provide_build_tools
+  [ -d "$prefixes/frameworks/amrex/include" ] ||
+    provide AMReX "$prefixes/frameworks/amrex" "--no-deps amrex=24.09=nompi_*" "" || true
+  [ -d "$prefixes/frameworks/torch/include" ] ||
+    provide libtorch "$prefixes/frameworks/torch" "--no-deps libtorch=2.9.1=cpu_*" "" || true
+}
+
+# need TASK..., where a task is build, test, lint, toolkits or frameworks.
 need() {
   local task
   for task; do
@@ -191,7 +200,8 @@ need() {
     test) provide_test_tools ;;
     lint) provide_lint_tools ;;
     toolkits) provide_toolkits ;;
-    *) die "unknown task '$task'; the tasks are build, test, lint and toolkits" ;;
+    frameworks) provide_frameworks ;;
+    *) die "unknown task '$task'; the tasks are build, test, lint, toolkits and frameworks" ;;
     esac
   done
   stop_if_missing "$root/scripts/setup" "$@"

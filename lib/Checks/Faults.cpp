@@ -7,7 +7,7 @@
 // - The access does not hang on a flag that code out of sight may have tied to
 //   the kind of memory. A null or unset pointer is often a placeholder, so
 //   there it may hang on nothing but the index of a thread that is sure to
-//   exist.
+//   exist. No flag is tied to a lambda's 'this'.
 //
 // Where the evidence falls short, that is a gap, unless the kernel may be
 // ignoring a placeholder.
@@ -123,7 +123,8 @@ std::optional<Fault> judgeAccess(Execution &Run, const DeviceAccess &Access,
     return std::nullopt;
   if ((IsPartial && (Where != Space::Host ||
                      !isFreeChoice(Run, Worst->When, Access.Path))) ||
-      !happensRegardless(Run)) {
+      (!(Where == Space::Host && isCapturedThis(Path)) &&
+       !happensRegardless(Run))) {
     Run.doubt(Path);
     return std::nullopt;
   }

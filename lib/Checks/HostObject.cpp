@@ -72,7 +72,9 @@ public:
     KernelPath Path = Run.pathOf(Pointer);
     if (liesBehindReported(Path.Text))
       return;
-    if (!happensRegardless(Run))
+    // No flag can have been tied to a capture that nobody asked for.
+    const Mark &Known = Marks.at(Pool[Pointer].object());
+    if (!(Known.IsImplicit && isCapturedThis(Path)) && !happensRegardless(Run))
       return Run.doubt(Path);
     Trace T = Run.traceAccess(Pointer, Access.Place);
     Run.placeAtLaunch(T);
@@ -80,7 +82,6 @@ public:
     T.Source = {};
     T.SourceWhere = {};
     T.RestsOnType = true;
-    const Mark &Known = Marks.at(Pool[Pointer].object());
     const std::string &Class = factsOf(Known).Name;
     Finding F = tracedFinding(Check::HostObject, T,
                               actionOf(T) + " a host object of class '" +

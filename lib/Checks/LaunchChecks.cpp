@@ -23,9 +23,9 @@ std::string kernelOf(const Trace &T) {
 }
 
 std::string pathOf(const Trace &T) {
-  return T.Path.Text.empty()
-             ? "a pointer"
-             : (T.Path.IsCapture ? "captured '" : "'") + T.Path.Text + "'";
+  return T.Path.Text.empty() ? "a pointer"
+                             : (T.Path.IsCapture ? "captured '" : "'") +
+                                   T.Path.shown().str() + "'";
 }
 
 std::string actionOf(const Trace &T) {
@@ -44,8 +44,7 @@ std::string frameworkAdvice(const Execution &Run, const Trace &T,
 }
 
 bool isCapturedThis(const KernelPath &Path) {
-  llvm::StringRef Text = Path.Text;
-  return Path.IsCapture && (Text == "this" || Text.ends_with(".this"));
+  return Path.IsCapture && Path.shown() == "this";
 }
 
 void addNote(Finding &F, const Location &Where, std::string Message) {

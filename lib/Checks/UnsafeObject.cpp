@@ -35,7 +35,9 @@ public:
     CopyWrites.clear();
     WritesElsewhere = false;
     for (auto [Index, P] : llvm::enumerate(Launch.Body->Parameters)) {
-      if (P.DynamicClass.empty() || Launch.FromDevice)
+      // Frameworks invite passing '*this'. Only a call through its table fails.
+      if (P.DynamicClass.empty() || Launch.FromDevice ||
+          Launch.Body->is(Function::IsWrapper))
         continue;
       Trace T = Run.trace();
       T.Path = Run.pathTo(Index);

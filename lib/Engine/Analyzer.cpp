@@ -113,9 +113,9 @@ void Analyzer::useCache(OutcomeCache &Stored) {
 }
 
 static void dropYielding(std::vector<Verdict> &Verdicts) {
-  std::set<std::pair<uint64_t, std::string>> Firm;
+  std::set<std::pair<Location, std::string>> Firm;
   auto KeyOf = [](const Verdict &V) {
-    return std::pair(V.Launch.id(), V.What.Subject);
+    return std::pair(V.Launch, V.What.Subject);
   };
   for (const Verdict &V : Verdicts)
     if (!V.YieldsToCaller)

@@ -22,6 +22,10 @@ using Arguments = llvm::SmallVector<Value, 8>;
 struct KernelPath {
   std::string Text;
   bool IsCapture = false;
+  /// What comes before this in Text is the wrappers around a user's closure.
+  size_t Start = 0;
+
+  llvm::StringRef shown() const { return llvm::StringRef(Text).substr(Start); }
 };
 
 /// What a pointer carries beside its target.
@@ -174,7 +178,7 @@ public:
   Trace trace(Value Subject = 0);
   /// Likewise, with the access and the way that the kernel gets there.
   Trace traceAccess(Value Subject, PlaceRef Access);
-  /// Moves the warning to where the user's code gives the launch its lambda.
+  /// Moves the warning to the launch, as the user's code has it.
   void placeAtLaunch(Trace &Evidence);
   /// For what happens at Last, in the frame below Depth.
   Trace traceAt(size_t Depth, PlaceRef Last, Value Subject);
@@ -200,6 +204,8 @@ protected:
 
   PlaceRef leaveSystemHeaders(PlaceRef Place, uint32_t &Call) const;
   PlaceRef siteIn(size_t Level, size_t Depth, PlaceRef Last) const;
+  /// Where the user's code gives the launch its lambda.
+  PlaceRef launchInUserCode() const;
   size_t blame(size_t Depth, PlaceRef Last, Value Subject);
   bool receives(const Frame &F, Value Subject);
   Origin originOf(Value Pointer, uint32_t *MadeIn = nullptr);

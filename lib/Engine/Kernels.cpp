@@ -73,9 +73,16 @@ Arguments Interpreter::receiveArguments() {
               });
           std::string Path =
               After == Shape.Members.begin() ? "" : std::prev(After)->Path;
-          for (size_t At = 0; (At = Path.find("[0]", At)) != std::string::npos;)
+          size_t Start = Path.empty() ? 0 : std::prev(After)->CaptureStart;
+          for (size_t At = 0;
+               (At = Path.find("[0]", At)) != std::string::npos;) {
             Path.erase(At + 1, 1);
-          return withTag(C.Item, {nullptr, {}, pathTo(Position, Path)});
+            Start -= At < Start;
+          }
+          KernelPath Named = pathTo(Position, Path);
+          Named.IsCapture |= Start != 0;
+          Named.Start = Start ? Named.Text.size() - (Path.size() - Start) : 0;
+          return withTag(C.Item, {nullptr, {}, std::move(Named)});
         },
         Pool);
   }

@@ -101,8 +101,8 @@ struct Verdict {
   Finding What;
   /// Where a fix would go.
   Location Origin;
-  /// The launch itself, which What.Where may only lead to.
-  PlaceRef Launch;
+  /// The launch in the user's code, which What.Where may only lead to.
+  Location Launch;
   /// It rests on the type of an argument alone, so a caller's finding about the
   /// same launch and subject takes its place.
   bool YieldsToCaller = false;

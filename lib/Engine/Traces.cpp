@@ -55,9 +55,10 @@ static bool leadsTo(Store &Memory, Values &Pool, llvm::ArrayRef<Value> Roots,
 bool Execution::receives(const Frame &F, Value Subject) {
   if (!Subject)
     return F.Body->is(Function::IsTemplate);
+  // What a type says of memory may be learnt only at the launch.
   if (const Term &T = Pool[Subject];
       T.is(Type::Pointer) && T.object() >= F.FirstObject)
-    return false;
+    return Pool.target(T).Source && F.Body->is(Function::TakesFunctor);
   // A class's own state is the class's business, unless it is a generic holder.
   // The lambda of a dispatch macro is such a holder.
   bool SkipsThis = F.Body->is(Function::IsMethod) &&
@@ -187,16 +188,20 @@ Trace Execution::trace(Value Subject) {
   return Found;
 }
 
+PlaceRef Execution::launchInUserCode() const {
+  for (size_t Level = Launch->Depth - 1;; --Level)
+    if (PlaceRef Site = siteIn(Level, Launch->Depth, Launch->Site);
+        !Level || !(Code.place(Site).InSystemHeader ||
+                    Frames[Level].Body->is(Function::TakesFunctor)))
+      return Site;
+}
+
 void Execution::placeAtLaunch(Trace &Evidence) {
-  size_t Level = Launch->Depth - 1;
-  auto Site = [&] { return siteIn(Level, Launch->Depth, Launch->Site); };
-  while (Level && (Code.place(Site()).InSystemHeader ||
-                   Frames[Level].Body->is(Function::TakesFunctor)))
-    --Level;
-  Evidence.Where = Code.locate(Site());
-  Evidence.MacroLocations = Code.macroLocations(Site());
+  PlaceRef Site = launchInUserCode();
+  Evidence.Where = Code.locate(Site);
+  Evidence.MacroLocations = Code.macroLocations(Site);
   Evidence.Route.clear();
-  if (Level + 1 != Launch->Depth)
+  if (Site != Launch->Site)
     Evidence.Route.push_back(
         {RouteStep::Action::Launched, "", Code.locate(Launch->Site)});
 }

@@ -158,7 +158,8 @@ struct Node {
     InStreamOrder = 4, ///< Allocate: a graph may repeat it.
     MayWrap = 2,       ///< Buffer: memory of a known origin stays what it is.
     IsPassed = 1,      ///< Instance: it is only passed to a launch.
-    IsLaunching = 2,   ///< Instance: it is 'this' in a method that launches.
+    IsLaunching =
+        2, ///< Instance: the host passed it to the function that launches.
     IsImplicit =
         4,         ///< Instance: a device lambda captures it without saying so.
     CallsBack = 1, ///< Call: a library is given the user's code to run.

@@ -62,9 +62,11 @@ struct Member {
   /// The length of Path up to the last member that the user declared. The
   /// rest is the inside of a library's class.
   uint32_t UserLength = 0;
+  /// Where in Path the name of the innermost capture begins; zero if none does.
+  uint32_t CaptureStart = 0;
 
   template <class Archive> void fields(Archive &A) {
-    A(Path, Kind, Offset, Size, Place, UserLength);
+    A(Path, Kind, Offset, Size, Place, UserLength, CaptureStart);
   }
 };
 

@@ -191,6 +191,7 @@ private:
   /// Yields the argument of a launch, once its type has said what it can.
   Id withTypeFacts(Id Argument, clang::QualType Type,
                    clang::SourceLocation Loc);
+  Id launchArgument(const clang::Expr &E);
   void addTypeFacts(Id Base, int64_t Offset, clang::QualType Type,
                     clang::SourceLocation Loc, Ids &Steps, unsigned &Visits);
   void notePlaced(clang::QualType Type);

@@ -144,6 +144,19 @@ Id FunctionLowering::withTypeFacts(Id Argument, QualType Type,
   });
 }
 
+Id FunctionLowering::launchArgument(const Expr &E) {
+  if (!E.isGLValue())
+    return withTypeFacts(argument(E), E.getType(), E.getExprLoc());
+  // Host code hardly takes a reference to an object on the device.
+  const auto *Given = dyn_cast_or_null<ParmVarDecl>(
+      isa<DeclRefExpr>(E.IgnoreParenImpCasts()) ? E.getReferencedDeclOfCallee()
+                                                : nullptr);
+  return instance(argument(E), E.getType()->getAsCXXRecordDecl(),
+                  Given && Target.is(Function::HostOnly) ? Node::IsLaunching
+                                                         : Node::IsPassed,
+                  E.getExprLoc(), Given ? identifierOf(*Given) : "");
+}
+
 /// The standard library's own containers measure and place what they hold.
 void FunctionLowering::notePlaced(QualType Type) {
   if (!Current || libraryOf(*Current) != Library::Standard)

@@ -66,11 +66,7 @@ Id FunctionLowering::chevronLaunch(const CUDAKernelCallExpr &E) {
       Operands.push_back(value(Setting));
   Operands.resize(infoOf(Op::Launch).NumNamed);
   for (const Expr *Argument : E.arguments())
-    Operands.push_back(withTypeFacts(
-        argument(*Argument),
-        Argument->isGLValue() ? Context.getPointerType(Argument->getType())
-                              : Argument->getType(),
-        Argument->getExprLoc()));
+    Operands.push_back(launchArgument(*Argument));
 
   uint32_t Fallback = 0;
   if (E.getDirectCallee()) {

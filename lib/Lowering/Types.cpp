@@ -16,6 +16,7 @@
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -142,8 +143,8 @@ public:
     std::string Prefix = Type->isArrayType() ? Path + "[0]" : Path;
     const RecordDecl *Class = Element->getAsRecordDecl();
     if (!Class) {
-      Result.Members.push_back(
-          {Prefix, kindOf(Element), Offset, Size, PlaceOf(Loc), UserLength});
+      Result.Members.push_back({Prefix, kindOf(Element), Offset, Size,
+                                PlaceOf(Loc), UserLength, CaptureStart});
       return;
     }
     Class = Class->getDefinition();
@@ -156,7 +157,7 @@ public:
         Known && Known->Wraps && !Known->Fields.empty()) {
       Result.Members.push_back({Prefix, TypeKind::Pointer, Offset,
                                 bytesOf(Context.VoidPtrTy, Context),
-                                PlaceOf(Loc), UserLength});
+                                PlaceOf(Loc), UserLength, CaptureStart});
       return;
     }
     if (const auto *Derived = dyn_cast<CXXRecordDecl>(Class))
@@ -177,6 +178,10 @@ public:
       const LambdaCapture *Capture = captureOf(*Field);
       std::string Inner =
           FieldName.empty() ? Prefix : (Prefix + "." + FieldName).str();
+      llvm::SaveAndRestore Start(CaptureStart,
+                                 Capture && !FieldName.empty()
+                                     ? static_cast<uint32_t>(Prefix.size() + 1)
+                                     : CaptureStart);
       if (std::optional<int64_t> FieldOffset = offsetOf(*Field))
         add(Field->getType(), Inner, Offset + *FieldOffset,
             Capture ? Capture->getLocation() : Field->getLocation(),
@@ -193,6 +198,7 @@ private:
   llvm::function_ref<uint32_t(SourceLocation)> PlaceOf;
   Layout &Result;
   unsigned Visits = 0;
+  uint32_t CaptureStart = 0;
 };
 
 } // namespace

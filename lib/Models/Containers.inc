@@ -13,6 +13,8 @@
 "class std::initializer_list: field(data, 0); field(length)",
 "std::initializer_list::begin (): return data",
 "std::initializer_list::end (): return data + length",
+"std::begin (list: std::initializer_list): return list.data",
+"std::end (list: std::initializer_list): return list.data + list.length",
 "std::initializer_list::size (): return length",
 
 // Sequences.

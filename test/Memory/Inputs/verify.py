@@ -1,4 +1,4 @@
-"""Usage: verify.py LAUNCHLINT PLUGIN CLANG... -- FILE [FLAGS...] [-- --KEY=VALUE...]
+"""Usage: verify.py LAUNCHLINT [PLUGIN CLANG...] -- FILE [FLAGS...] [-- --KEY=VALUE...]
 
 Requires the plugin and the command each to give exactly the warnings that the
 file's expected-warning comments ask for.
@@ -34,16 +34,16 @@ def problems(output, source):
 
 def main():
     split = sys.argv.index("--")
-    launchlint, plugin, *clang = sys.argv[1:split]
+    launchlint, *compiler = sys.argv[1:split]
     source, *flags = sys.argv[split + 1:]
     end = flags.index("--") if "--" in flags else len(flags)
     flags, settings = flags[:end], [f"--checks={CHECKS}", *flags[end + 1:]]
-    flags += ["-std=c++17", "--cuda-gpu-arch=sm_90"]
-    runs = {
-        "command": [launchlint, *settings, source, "--", *flags],
-        "plugin": [*clang, "-fsyntax-only", "--cuda-host-only", f"-fplugin={plugin}",
-                   *(f"-fplugin-arg-launchlint{text[1:]}" for text in settings), source, *flags],
-    }
+    flags += ["-std=c++17", "--cuda-gpu-arch=sm_90" if compiler else "-arch=sm_90"]
+    runs = {"command": [launchlint, *settings, source, "--", *flags]}
+    if compiler:
+        plugin, *clang = compiler
+        runs["plugin"] = [*clang, "-fsyntax-only", "--cuda-host-only", f"-fplugin={plugin}", source,
+                          *(f"-fplugin-arg-launchlint{text[1:]}" for text in settings), *flags]
     found = []
     for name, command in runs.items():
         run = subprocess.run(command, capture_output=True, text=True)

@@ -159,10 +159,17 @@ template <class... Ts> __device__ bool __nv_atomic_compare_exchange(Ts...);
 template <class... Ts> __device__ bool __nv_atomic_compare_exchange_n(Ts...);
 template <class... Ts> __device__ void __nv_atomic_thread_fence(Ts...) {}
 
-// To Clang, a __device__ lambda is a lambda like any other.
-#define __nv_is_extended_device_lambda_closure_type(...) false
-#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
-#define __nv_is_extended_host_device_lambda_closure_type(...) false
+// To Clang, a __device__ lambda is a lambda like any other. The answer depends
+// on the type, as it may stand in an enable_if.
+template <class> struct __launchlint_never {
+  static const bool value = false;
+};
+#define __nv_is_extended_device_lambda_closure_type(...)                       \
+  __launchlint_never<__VA_ARGS__>::value
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...)         \
+  __launchlint_never<__VA_ARGS__>::value
+#define __nv_is_extended_host_device_lambda_closure_type(...)                  \
+  __launchlint_never<__VA_ARGS__>::value
 
 #endif // __cplusplus >= 201103L
 
