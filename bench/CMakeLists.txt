@@ -1,3 +1,3 @@
-add_executable(launchlint-mutate Mutate.cpp)
+add_executable(launchlint-mutate CallMutants.cpp Mutate.cpp)
 launchlint_configure(launchlint-mutate)
 launchlint_link_program(launchlint-mutate launchlintRun)

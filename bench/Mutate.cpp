@@ -6,10 +6,12 @@
 //
 //   PATH:LINE reason
 //
-// where PATH is the end of the file's path.
+// where PATH is the end of the file's path. CallMutants.h has the other kind of
+// mutant.
 //
 //===----------------------------------------------------------------------===//
 
+#include "CallMutants.h"
 #include "Run/Runner.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/CommandLine.h"
@@ -36,6 +38,11 @@ static cl::opt<bool>
     Together("together",
              cl::desc("Mutate all calls at once, for a quick estimate"),
              cl::cat(Category));
+static cl::opt<unsigned> Calls(
+    "calls",
+    cl::desc(
+        "Plant host memory at up to N calls that lead to a launch instead"),
+    cl::value_desc("N"), cl::cat(Category));
 
 static constexpr StringLiteral Original = "cudaMalloc";
 /// As long as the original, so that every location stays as it is.
@@ -68,6 +75,7 @@ public:
     }
   }
 
+  ArrayRef<UnitResult> units() const { return Units; }
   size_t numFiles() const { return Units.size(); }
   size_t numFailed() const {
     return count_if(
@@ -224,6 +232,12 @@ int main(int Argc, const char **Argv) {
     LabelText = Require(errorOrToExpected(MemoryBuffer::getFile(Labels)));
 
   Project Code(Require(loadJobs({BuildDirectory, Files})));
+  if (Calls) {
+    outs() << formatv("{0} files, {1} not analysed whole\n", Code.numFiles(),
+                      Code.numFailed());
+    mutateCalls(Code.units(), Calls, outs());
+    return 0;
+  }
   std::vector<Site> Sites = Code.findSites();
   std::set<Location> CaughtSites;
   std::vector<std::vector<Site>> Groups =

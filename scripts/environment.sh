@@ -186,7 +186,8 @@ provide_toolkits() {
 provide_frameworks() {
   provide_build_tools
   [ -d "$prefixes/frameworks/amrex/include" ] ||
-    provide AMReX "$prefixes/frameworks/amrex" "--no-deps amrex=24.09=nompi_*" "" || true
+    provide AMReX "$prefixes/frameworks/amrex" \
+      "--no-deps amrex=24.09=nompi_* libcurand-dev=10.3.2" "" || true
   [ -d "$prefixes/frameworks/torch/include" ] ||
     provide libtorch "$prefixes/frameworks/torch" "--no-deps libtorch=2.9.1=cpu_*" "" || true
 }

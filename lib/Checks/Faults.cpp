@@ -84,6 +84,23 @@ static bool isFreeChoice(Execution &Run, Condition Faulty, Condition Given) {
          });
 }
 
+/// Whether memory that only its field says is the host's is launched under a
+/// flag of the same object, which may record that it has moved.
+static bool mayHaveMoved(Execution &Run, Value Pointer) {
+  const Object &Target = Run.Pool.target(Run.Pool[Pointer]);
+  const Term &Field = Run.Pool[Target.Source];
+  return Target.Kind == OriginKind::Allocation && Field.is(Term::Type::Read) &&
+         Run.Logic.dependsOn(Run.Launch->Path, [&](uint32_t, const Test &T) {
+           return !T.IsBound &&
+                  llvm::any_of(
+                      llvm::ArrayRef{T.Left, T.Right}, [&](Value Side) {
+                        return Run.Pool[Side].is(Term::Type::Read) &&
+                               Run.Pool[Side].size() == 1 &&
+                               Run.Pool[Side].holder() == Field.holder();
+                      });
+         });
+}
+
 std::string faultKey(Space Where, llvm::StringRef Path) {
   return std::to_string(static_cast<unsigned>(Where)) + Path.str();
 }
@@ -123,6 +140,7 @@ std::optional<Fault> judgeAccess(Execution &Run, const DeviceAccess &Access,
     return std::nullopt;
   if ((IsPartial && (Where != Space::Host ||
                      !isFreeChoice(Run, Worst->When, Access.Path))) ||
+      mayHaveMoved(Run, Worst->Pointer) ||
       (!(Where == Space::Host && isCapturedThis(Path)) &&
        !happensRegardless(Run))) {
     Run.doubt(Path);

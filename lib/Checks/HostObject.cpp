@@ -10,10 +10,19 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks/LaunchChecks.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace launchlint {
 
 using Sign = ClassFacts::Sign;
+
+/// By the usual conventions: d_mesh, mesh_dev, meshGpu.
+static bool isNamedForDevice(llvm::StringRef Name) {
+  std::string Words = "_" + llvm::convertToSnakeFromCamelCase(Name) + "_";
+  return llvm::any_of(
+      llvm::ArrayRef{"_d_", "_dev_", "_device_", "_gpu_", "_managed_"},
+      [&](const char *Word) { return llvm::StringRef(Words).contains(Word); });
+}
 
 namespace {
 
@@ -32,7 +41,9 @@ public:
     Program::Whereabouts Known = Run.Code.whereaboutsOf(Use.Class);
     New.IsImplicit = IsUsedOnHost && Use.How.is(Node::IsImplicit);
     New.HasSign =
-        Facts.Evidence != Sign::None && (IsUsedOnHost || !Facts.IsPlain);
+        Facts.Evidence != Sign::None &&
+        (IsUsedOnHost || (!Facts.IsPlain && !Known.IsCastTo &&
+                          !llvm::StringRef(Facts.Member).starts_with("~")));
     if (IsUsedOnHost &&
         (!Facts.IsPlain || New.IsImplicit || Use.How.is(Node::IsLaunching)))
       New.Built = Known.Built;
@@ -44,6 +55,13 @@ public:
           !llvm::is_contained({Space::Unknown, Space::Host},
                               Pool.target(At).Initial))
         continue;
+      // A factory out of sight may allocate anywhere.
+      const Term &Source = Pool[Pool.target(At).Source];
+      if (isNamedForDevice(Use.Name) ||
+          (Source.is(Term::Type::Unknown) &&
+           Pool.cause(Source.cause()).Kind == Reason::NoBody &&
+           Facts.Evidence != Sign::Declared && !New.IsImplicit))
+        Cleared.insert(At.object());
       // The outermost class comes first, and tells most.
       auto [Entry, IsNew] = Marks.try_emplace(At.object(), New);
       Condition When =
@@ -55,9 +73,15 @@ public:
     }
   }
 
+  void onKindTest(Value Pointer) override {
+    for (const Leaf &Target : Memory.targets(Pointer))
+      if (Pool[Target.Item].is(Term::Type::Pointer))
+        Cleared.insert(Pool[Target.Item].object());
+  }
+
   bool watches(ObjectId Id) const override {
     auto Found = Marks.find(Id);
-    return Found != Marks.end() &&
+    return Found != Marks.end() && !Cleared.contains(Id) &&
            Memory.spaceOf(Pool.pointer(Id)) == Space::Unknown &&
            Logic.compatible(Found->second.When, Memory.Now.Path);
   }
@@ -137,7 +161,7 @@ private:
     if (Known.HasSign)
       Add({Known.Class.Unit, Facts.EvidencePlace},
           Facts.Evidence == Sign::Declared
-              ? "a model says that " + Class + " lives on the host"
+              ? "objects of " + Class + " live on the host"
           : Facts.Evidence == Sign::HostMember
               ? Class + " has the member '" + Facts.Member +
                     "', which only host code can use"
@@ -150,6 +174,8 @@ private:
   }
 
   llvm::DenseMap<ObjectId, Mark> Marks;
+  /// The objects that the program may well keep within reach.
+  llvm::DenseSet<ObjectId> Cleared;
 };
 
 } // namespace

@@ -61,7 +61,10 @@ public:
     std::optional<Fault> Found = judgeAccess(Run, Access, Space::Host);
     if (!Found)
       return;
-    const Trace &T = Found->Evidence;
+    Trace &T = Found->Evidence;
+    // The capture is at fault, wherever the object was made.
+    if (!T.Wrapper.empty() && isCapturedThis(T.Path))
+      Run.placeAtLaunch(T);
     Finding F =
         tracedFinding(Check::HostPointer, T,
                       actionOf(T) + " host memory through " + pathOf(T));
@@ -72,14 +75,15 @@ public:
     addNote(F, T.Path.IsCapture ? T.Where : T.SourceWhere, remedyFor(Run, T));
     // A graph's memory need only be registered by the time that it runs.
     bool RunsLater = Run.Launch->MayNotRun && !T.IsAlgorithm;
+    bool IsThis = isCapturedThis(T.Path) && !Found->IsPartial;
     bool IsOwn = Pool.target(Pool[Found->Worst.Pointer]).Call ==
                  Run.Frames[Run.Launch->Depth - 1].Call;
     Run.report(std::move(F), T, Found->Key,
                [this, Id = Pool[Found->Worst.Pointer].object(),
                 Path = Run.Launch->Path, IsPartial = Found->IsPartial,
-                RunsLater, IsOwn] {
+                RunsLater, IsThis, IsOwn] {
                  return !(RunsLater && Registered.contains(Id)) &&
-                        !isUsedInstead(Id, Path, IsPartial, IsOwn);
+                        (IsThis || !isUsedInstead(Id, Path, IsPartial, IsOwn));
                });
   }
 

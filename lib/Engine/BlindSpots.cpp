@@ -43,6 +43,11 @@ BlindSpot describeGap(const Program &Code, const Gap &Found) {
     return {Where, "construct",
             Name + " was skipped from " + Found.Detail + " on",
             "move that into a function of its own"};
+  case Gap::Type::Unsettled:
+    return {Where, "loop",
+            "a loop in " + Name +
+                " did not settle, and its later rounds were skipped",
+            "move the loop's body into a function of its own"};
   case Gap::Type::OtherPass:
     return {Where, "other-pass",
             Name + " was skipped from here, where it depends on __CUDA_ARCH__",

@@ -97,6 +97,8 @@ public:
   virtual void onHandOver(ObjectId) {}
   virtual void onCopy(Value /*To*/, Value /*From*/, Value /*Bytes*/, PlaceRef) {
   }
+  /// The program asks what kind of memory it is.
+  virtual void onKindTest(Value /*Pointer*/) {}
   virtual void onRegister(Value /*Pointer*/) {}
   virtual void onRelease(Value /*Pointer*/, PlaceRef) {}
   /// An argument was copied, which made the objects from First on.

@@ -173,8 +173,14 @@ void Interpreter::loop(ops::Loop Parts) {
                                   });
 
   for (unsigned Round = 0; Changed && !Aborted; ++Round) {
-    if (Round == MaxRounds)
-      giveUp(Gap::Type::Construct, {}, "a loop that does not settle");
+    // By now all that still changes has been made unknown several times over.
+    if (Round == MaxRounds) {
+      noteGap(
+          {Gap::Type::Unsettled,
+           inUserCode({frame().Ref.Unit, frame().Body->Place}, frame().Call),
+           frame().Ref});
+      break;
+    }
     DropRound();
     Memory.Now = General;
     ObjectId FirstObject = Pool.nextObject();

@@ -180,7 +180,10 @@ Value Interpreter::fromField(FieldRef Field, Value Pointer) {
       RegistersMemory || Whole.Graph.registersMemory(Place.Unit);
   return Pool.map(Pointer, [&](Value Item) {
     Value Unknown = Pool.plain(Item);
-    if (!Pool[Unknown].is(Type::Read))
+    // Code out of sight may have given it other memory since.
+    if (!Pool[Unknown].is(Type::Read) ||
+        Pool.cause(Pool[Unknown].cause()).Kind == Reason::NoBody ||
+        Exposed.contains(Pool[Unknown].holder()))
       return Item;
     return Pool.tagged(Pool.adopt(Unknown, Info),
                        Pool[Item].is(Type::Pointer) ? Pool[Item].tag() : 0);

@@ -79,6 +79,7 @@ struct Gap {
     Depth,
     Recursion,
     Construct,
+    Unsettled,
     OtherPass,
     /// Device code hands doubtful memory to a function out of sight.
     NoBody,

@@ -131,6 +131,7 @@ bool Interpreter::isRegistered(const Term &Status, Position At) const {
 
 Value Interpreter::memoryType(Value Pointer) {
   noteSteering(Pointer);
+  raise(&Checker::onKindTest, Pointer);
   return Pool.map(Pool.asPointer(Pointer), [&](Value Target) {
     if (!Pool[Target].is(Type::Pointer))
       return Pool.unknown(Traits::Opaque);

@@ -122,7 +122,7 @@ uint64_t CallGraph::hashOfUnit(uint32_t Unit) {
   };
   for (uint32_t I = 0; I != Code.unitIR(Unit).Classes.size(); ++I) {
     Program::Whereabouts Known = Code.whereaboutsOf({Unit, I});
-    Parts.push_back(Known.IsPlaced);
+    Parts.insert(Parts.end(), {Known.IsPlaced, Known.IsCastTo});
     Add(Known.Built);
   }
   for (uint32_t I = 0; I != Code.unitIR(Unit).Fields.size(); ++I)

@@ -79,7 +79,8 @@ private:
       OS << ' ' << Unit.Types[N.type()].Name;
       break;
     case Immediate::Class:
-      OS << ' ' << Unit.Classes[N.classIndex()].Name;
+      OS << ' ' << Unit.Classes[N.classIndex()].Name
+         << (Unit.Classes[N.classIndex()].IsPlaced ? " (placed)" : "");
       break;
     case Immediate::Field:
       OS << ' ' << Unit.Fields[N.field()].Name;

@@ -19,6 +19,7 @@ Program::Program(std::vector<Unit> AllUnits) : Units(std::move(AllUnits)) {
     for (const ClassFacts &Class : Facts.Classes) {
       Whereabouts &Known = Classes[Class.Key];
       Known.IsPlaced |= Class.IsPlaced;
+      Known.IsCastTo |= Class.IsCastTo;
       if (!Known.Built)
         Known.Built = {U, Class.BuiltPlace};
     }
@@ -58,9 +59,10 @@ bool Program::holdsOnlyHostMemory(GlobalRef Variable) const {
 Program::Whereabouts Program::whereaboutsOf(ClassRef Class) const {
   const ClassFacts &Own = unitIR(Class.Unit).Classes[Class.Index];
   // A unit with a source is alone, and still growing.
-  return Units[Class.Unit].Source
-             ? Whereabouts{{Class.Unit, Own.BuiltPlace}, Own.IsPlaced}
-             : Classes.lookup(Own.Key);
+  return Units[Class.Unit].Source ? Whereabouts{{Class.Unit, Own.BuiltPlace},
+                                                Own.IsPlaced,
+                                                Own.IsCastTo}
+                                  : Classes.lookup(Own.Key);
 }
 
 std::pair<PlaceRef, llvm::StringRef>

@@ -85,6 +85,8 @@ public:
     PlaceRef Built;
     /// One may lie in memory that the device can reach.
     bool IsPlaced = false;
+    /// A pointer to one is made out of a pointer to void.
+    bool IsCastTo = false;
   };
   Whereabouts whereaboutsOf(ClassRef Class) const;
   /// If every constructor gives the field host memory, and nothing gives it any

@@ -154,7 +154,7 @@ struct Function {
     /// An algorithm that stands for a framework's launch wrapper. Its
     /// InstanceName is what messages call it.
     IsWrapper = 1 << 20,
-    /// A template that is given a lambda.
+    /// A template that is given a lambda, or a functor to run.
     TakesFunctor = 1 << 21,
   };
 
@@ -167,6 +167,8 @@ struct Function {
   uint32_t NumArguments = 0;
   /// Bit N says that argument N is a number.
   uint64_t NumericArguments = 0;
+  /// Likewise for a pointer to numbers or to void.
+  uint64_t DataArguments = 0;
   uint32_t NumSlots = 0;
   uint32_t Body = 0;
   std::vector<Node> Nodes;
@@ -199,9 +201,9 @@ struct Function {
     return llvm::ArrayRef(Operands).slice(N.First, N.Count);
   }
   template <class Archive> void fields(Archive &A) {
-    A(Name, Key, Place, Flags, NumArguments, NumericArguments, NumSlots, Body,
-      Packed, Weight, Callees, Mentions, DevicePointers, InstanceName,
-      Parameters, Signature);
+    A(Name, Key, Place, Flags, NumArguments, NumericArguments, DataArguments,
+      NumSlots, Body, Packed, Weight, Callees, Mentions, DevicePointers,
+      InstanceName, Parameters, Signature);
   }
 };
 
@@ -265,10 +267,12 @@ struct ClassFacts {
   uint32_t BuiltPlace = 0;
   /// The unit may put one in memory that the device can reach.
   bool IsPlaced = false;
+  /// The unit makes a pointer to one out of a pointer to void.
+  bool IsCastTo = false;
 
   template <class Archive> void fields(Archive &A) {
-    A(Name, Key, Evidence, EvidencePlace, Member, IsPlain, BuiltPlace,
-      IsPlaced);
+    A(Name, Key, Evidence, EvidencePlace, Member, IsPlain, BuiltPlace, IsPlaced,
+      IsCastTo);
   }
 };
 

@@ -84,7 +84,8 @@ void ClassSurvey::findEvidence(const CXXRecordDecl &Class, ClassFacts &Facts) {
           const auto *Device = Method->getAttr<CUDADeviceAttr>();
           HasDeviceVirtual |= Device && !Device->isImplicit();
           // A defaulted one is compiled for either side.
-          if (!HostVirtual && !Device && !Method->isDefaulted())
+          if ((!HostVirtual || isa<CXXDestructorDecl>(HostVirtual)) &&
+              !Device && !Method->isDefaulted())
             HostVirtual = Method;
         }
   }
@@ -138,6 +139,11 @@ void ClassSurvey::notePlaced(QualType Type) {
   });
 }
 
+void ClassSurvey::noteCast(const CXXRecordDecl *Class) {
+  if (std::optional<uint32_t> Index = entryOf(Class))
+    Owner.unitIR().Classes[*Index].IsCastTo = true;
+}
+
 StringRef ClassSurvey::hostAllocatorOf(const Expr &E) {
   const Expr *Inner = E.IgnoreImplicit()->IgnoreParenCasts();
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Inner))
@@ -186,9 +192,42 @@ static const Expr *lastValueIn(const CXXConstructorDecl &Definition,
   return Last;
 }
 
+/// Whether a function out of sight gets the field, and so may register its
+/// memory.
+static bool handsOn(const Stmt *Body, const FieldDecl &Field,
+                    const UnitLowering &Owner) {
+  for (SmallVector<const Stmt *> Pending = {Body}; !Pending.empty();) {
+    const Stmt *S = Pending.pop_back_val();
+    if (!S)
+      continue;
+    llvm::append_range(Pending, S->children());
+    const auto *Call = dyn_cast<CallExpr>(S);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (Call && !(Callee && Owner.isInSystemHeader(*Callee)) &&
+        !(Callee && Callee->hasBody()) &&
+        (isa<CXXMemberCallExpr>(Call) ||
+         llvm::any_of(Call->arguments(), [&](const Expr *Argument) {
+           return Argument->IgnoreParenCasts()->getReferencedDeclOfCallee() ==
+                  &Field;
+         })))
+      return true;
+  }
+  return false;
+}
+
 /// Returns false if a constructor is known to do otherwise.
 bool ClassSurvey::describe(const FieldDecl &Field, FieldFacts &Facts) {
   const auto &Class = *cast<CXXRecordDecl>(Field.getParent());
+  auto Gives = [&](const Expr *Value) {
+    StringRef Allocator = Value ? hostAllocatorOf(*Value) : "";
+    if (!Allocator.empty()) {
+      Facts.HostPlace = Owner.place(Value->IgnoreParenCasts()->getBeginLoc());
+      Facts.HostAllocator = Owner.text(Allocator);
+    }
+    return !Allocator.empty();
+  };
+  if (!Class.hasUserDeclaredConstructor())
+    return Gives(Field.getInClassInitializer());
   uint32_t Bit = 1;
   for (const Decl *Member : Class.decls()) {
     const auto *Constructor =
@@ -204,12 +243,9 @@ bool ClassSurvey::describe(const FieldDecl &Field, FieldFacts &Facts) {
     } else if (const auto &Written = *cast<CXXConstructorDecl>(Definition);
                !Written.isDelegatingConstructor() &&
                !Written.isMoveConstructor()) {
-      const Expr *Value = lastValueIn(Written, Field);
-      StringRef Allocator = Value ? hostAllocatorOf(*Value) : "";
-      if (Allocator.empty())
+      if (!Gives(lastValueIn(Written, Field)) ||
+          handsOn(Written.getBody(), Field, Owner))
         return false;
-      Facts.HostPlace = Owner.place(Value->IgnoreParenCasts()->getBeginLoc());
-      Facts.HostAllocator = Owner.text(Allocator);
     }
     Bit <<= 1;
   }
@@ -218,9 +254,8 @@ bool ClassSurvey::describe(const FieldDecl &Field, FieldFacts &Facts) {
 
 std::optional<uint32_t> ClassSurvey::entryOf(const FieldDecl &Field) {
   const auto *Class = dyn_cast<CXXRecordDecl>(Field.getParent());
-  if (!Field.getType()->isObjectPointerType() || !Class ||
-      !Class->hasUserDeclaredConstructor() || Class->isUnion() ||
-      Class->isAggregate())
+  if (!Field.getType()->isObjectPointerType() || !Class || Class->isUnion() ||
+      (Class->isAggregate() && !Field.hasInClassInitializer()))
     return std::nullopt;
   if (auto Known = Entries.find(&Field); Known != Entries.end())
     return Known->second;

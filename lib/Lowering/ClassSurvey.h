@@ -27,6 +27,7 @@ public:
   void noteBuilt(const clang::CXXRecordDecl *Class, clang::SourceLocation Loc);
   /// One may be made in, or copied to, memory that the device can reach.
   void notePlaced(clang::QualType Type);
+  void noteCast(const clang::CXXRecordDecl *Class);
 
   /// An index into Fields, for a pointer that its class's constructors may all
   /// give host memory.

@@ -68,9 +68,14 @@ void FunctionLowering::lowerFunction(const FunctionDecl &D) {
   if (isAggregate(D.getReturnType()))
     ResultAddress = NextArgument();
   for (const ParmVarDecl *P : D.parameters()) {
-    if (P->getType()->isArithmeticType() || P->getType()->isEnumeralType())
-      Target.NumericArguments |=
-          Target.NumSlots < 64 ? uint64_t{1} << Target.NumSlots : 0;
+    QualType Type = P->getType();
+    uint64_t Bit = Target.NumSlots < 64 ? uint64_t{1} << Target.NumSlots : 0;
+    if (Type->isArithmeticType() || Type->isEnumeralType())
+      Target.NumericArguments |= Bit;
+    else if (Type->isVoidPointerType() ||
+             (Type->isPointerType() &&
+              Type->getPointeeType()->isArithmeticType()))
+      Target.DataArguments |= Bit;
     Parameters.push_back(NextArgument());
   }
   Target.NumArguments = Target.NumSlots;

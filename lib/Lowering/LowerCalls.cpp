@@ -337,6 +337,7 @@ Id FunctionLowering::call(const CallExpr &E, Id Result) {
   }
   if (Call.Callee->isInvalidDecl())
     return abandon();
+  notePlaced(typePlacedBy(*Call.Callee));
   Owner.classes().noteBuilt(classMadeBy(*Call.Callee), Call.Loc);
   if (std::optional<Id> Modelled = modelledCall(E, Call))
     return *Modelled;

@@ -145,6 +145,11 @@ Id FunctionLowering::withTypeFacts(Id Argument, QualType Type,
 }
 
 Id FunctionLowering::launchArgument(const Expr &E) {
+  if (const auto *Named =
+          dyn_cast_or_null<ValueDecl>(E.getReferencedDeclOfCallee());
+      Named && E.isPRValue() && E.getType()->isPointerType())
+    return instance(argument(E), E.getType()->getPointeeCXXRecordDecl(),
+                    Node::IsPassed, E.getExprLoc(), identifierOf(*Named));
   if (!E.isGLValue())
     return withTypeFacts(argument(E), E.getType(), E.getExprLoc());
   // Host code hardly takes a reference to an object on the device.

@@ -326,6 +326,9 @@ Id FunctionLowering::cast(const CastExpr &E) {
     QualType Pointee = Source->getType()->isPointerType()
                            ? Source->getType()->getPointeeType()
                            : QualType();
+    if (Source->getType()->isVoidPointerType() && Current &&
+        libraryOf(*Current) != Library::Standard)
+      Owner.classes().noteCast(E.getType()->getPointeeCXXRecordDecl());
     // An allocator may store through it.
     if (!Pointee.isNull() && Pointee->isPointerType())
       notePlaced(Pointee->getPointeeType());

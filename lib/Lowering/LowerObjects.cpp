@@ -182,6 +182,7 @@ Id FunctionLowering::initializeList(Id Address, const Expr &E,
       continue;
     const Expr *Item = Items.front();
     Items = Items.drop_front();
+    Owner.classes().noteStore(*Field, Item);
     llvm::SaveAndRestore Self(InitializedObject,
                               isa_and_nonnull<CXXDefaultInitExpr>(Item)
                                   ? Address

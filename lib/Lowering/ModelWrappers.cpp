@@ -42,6 +42,9 @@ ModelLowering::NamedOperands ModelLowering::handedOver(const ModelExpr &E) {
     if (size_t Index = Position - Given.begin();
         Position != Given.end() && Index < Call.Callee->getNumParams())
       Name = identifierOf(*Call.Callee->getParamDecl(Index));
+    if (const auto *Own = dyn_cast_or_null<VarDecl>(
+            Item.Source ? Item.Source->getReferencedDeclOfCallee() : nullptr))
+      Name = identifierOf(*Own);
     const ClassModel *Known = Table.classOf(Item.Type);
     if (Item.Type.isNull() || (Known && Known->indexOf("text")))
       return;
@@ -157,7 +160,9 @@ Id ModelLowering::runOnDevice(const ModelExpr &E) {
   Kernel.Flags |= Function::IsWrapper;
   StringRef Short = Kernel.Name;
   llvm::raw_string_ostream Name(Kernel.InstanceName);
-  Name << (Short.contains("::") ? Short.split("::").second : Short);
+  Short = Short.contains("::") ? Short.split("::").second : Short;
+  Short.consume_front("experimental::");
+  Name << Short;
   if (StringRef Text = labelIn(Given); !Text.empty())
     (Name << " \"").write_escaped(Text) << '"';
 

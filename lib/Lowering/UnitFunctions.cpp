@@ -11,6 +11,7 @@
 #include "Lowering/UnitLowering.h"
 #include "Models/Algorithms.h"
 #include "Models/Library.h"
+#include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -83,6 +84,17 @@ uint32_t UnitLowering::modelledFunction(const FunctionDecl &D) {
   return StandIns[D.getCanonicalDecl()] = addFunction(std::move(StandIn));
 }
 
+/// A view has a call operator too, but that yields an element.
+static bool isLoopBody(QualType Type) {
+  const CXXRecordDecl *Class = usableDefinition(Type->getAsCXXRecordDecl());
+  return Class &&
+         (Class->isLambda() ||
+          llvm::any_of(callOperators(*Class),
+                       [](const CXXMethodDecl *Operator) {
+                         return Operator->getReturnType()->isVoidType();
+                       }));
+}
+
 uint32_t UnitLowering::flagsOf(const FunctionDecl &D) const {
   const FunctionDecl *Latest = D.getMostRecentDecl();
   bool Kernel = Latest->hasAttr<CUDAGlobalAttr>();
@@ -106,7 +118,7 @@ uint32_t UnitLowering::flagsOf(const FunctionDecl &D) const {
   Set(Function::TakesFunctor,
       D.isTemplateInstantiation() &&
           llvm::any_of(D.parameters(), [](const ParmVarDecl *P) {
-            return isClosure(P->getType().getNonReferenceType());
+            return isLoopBody(P->getType().getNonReferenceType());
           }));
   Set(Function::IsPredicate, D.getReturnType()->isBooleanType());
   Set(Function::IsMethod, Method && Method->isImplicitObjectMemberFunction());

@@ -35,5 +35,5 @@
 
 "advice amrex::Geometry|CoordSys (result): capture the result of CellSizeArray(), ProbLoArray() or data(), which are values",
 "advice amrex::ParallelFor*|For|launch|HostDevice*|single_task|ParReduce|Reduce* amrex::ReduceOps|Reduce|Scan|experimental::* (this): copy the members that it needs into local variables before the loop",
-"advice amrex::ParallelFor*|For|launch|HostDevice*|single_task|ParReduce|Reduce* amrex::ReduceOps|Reduce|Scan|experimental::* (memory): capture a GpuArray by value, as CellSizeArray() gives, or keep the data in a Gpu::DeviceVector",
+"advice amrex::ParallelFor*|For|launch|HostDevice*|single_task|ParReduce|Reduce* amrex::ReduceOps|Reduce|Scan|experimental::* (memory): keep the data in a Gpu::DeviceVector or Gpu::DeviceScalar; a few constants can go in a GpuArray, as from CellSizeArray()",
 "advice amrex::FArrayBox|IArrayBox amrex::Arena::alloc amrex::FabArray::* (result): allocate it from The_Arena(), The_Async_Arena() or The_Pinned_Arena()",

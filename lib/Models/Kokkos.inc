@@ -26,6 +26,11 @@
 "Kokkos::deep_copy (..., to: Kokkos::View|Kokkos::DynRankView): touch(...); write(elements(to))",
 "Kokkos::resize|realloc (..., v: Kokkos::View|Kokkos::DynRankView): v.data = unknown()",
 "Kokkos::DualView::sync*|modify*|clear_sync_state (...): write(elements(d_view)); write(elements(h_view))",
+"Kokkos::kokkos_malloc (...): only_for(host, 0); return allocate(host)",
+"Kokkos::kokkos_malloc (...): only_for(device, 0); return allocate(device)",
+"Kokkos::kokkos_malloc (...): only_for(managed, 0); return allocate(managed)",
+"Kokkos::kokkos_malloc (...): only_for(pinned, 0); return allocate(pinned)",
+"Kokkos::kokkos_free (p): free(p)",
 
 // Patterns. Each may begin with a label.
 "Kokkos::parallel_for|parallel_reduce|parallel_scan (label: text, count: integer, f, ...): only_for(device, f.execution_space, f.device_type.execution_space, Kokkos::DefaultExecutionSpace); run_on_device(f); touch(...); forget(...)",

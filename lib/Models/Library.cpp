@@ -6,6 +6,7 @@
 
 #include "Models/Library.h"
 #include "Models/Algorithms.h"
+#include "Models/ModelTable.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -131,14 +132,36 @@ bool isHostOnlyClass(const CXXRecordDecl &Class) {
                              Name));
 }
 
-const CXXRecordDecl *classMadeBy(const FunctionDecl &F) {
+/// The first template argument of a standard function with one of these names.
+static QualType typeGivenTo(const FunctionDecl &F, ArrayRef<StringRef> Names) {
   const TemplateArgumentList *Arguments = F.getTemplateSpecializationArgs();
-  if (!Arguments || !Arguments->size() ||
-      Arguments->get(0).getKind() != TemplateArgument::Type ||
-      !llvm::is_contained({"make_shared", "make_unique"}, identifierOf(F)) ||
-      libraryOf(F) != Library::Standard)
-    return nullptr;
-  return Arguments->get(0).getAsType()->getAsCXXRecordDecl();
+  return Arguments && Arguments->size() &&
+                 Arguments->get(0).getKind() == TemplateArgument::Type &&
+                 llvm::is_contained(Names, identifierOf(F)) &&
+                 libraryOf(F) == Library::Standard
+             ? Arguments->get(0).getAsType()
+             : QualType();
+}
+
+const CXXRecordDecl *classMadeBy(const FunctionDecl &F) {
+  QualType Type = typeGivenTo(F, {"make_shared", "make_unique"});
+  return Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
+}
+
+QualType typePlacedBy(const FunctionDecl &F) {
+  const auto *Class =
+      dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext());
+  if (!Class)
+    return typeGivenTo(F, {"allocate_shared", "construct_at"});
+  QualType Deleter =
+      Class->getName() == "unique_ptr" ? typeNamed(Class, "1") : QualType();
+  const CXXRecordDecl *Deleting =
+      Deleter.isNull() ? nullptr : Deleter->getAsCXXRecordDecl();
+  bool IsPlaced = Deleter.isNull()
+                      ? libraryOf(*Class) == Library::Thrust &&
+                            !Class->getName().starts_with("host_")
+                      : !Deleting || libraryOf(*Deleting) != Library::Standard;
+  return IsPlaced ? typeNamed(Class, "0") : QualType();
 }
 
 bool packsBits(const CXXRecordDecl &Class) {

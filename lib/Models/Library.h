@@ -17,6 +17,7 @@ class CXXRecordDecl;
 class Decl;
 class FunctionDecl;
 class NamedDecl;
+class QualType;
 } // namespace clang
 
 namespace launchlint {
@@ -47,6 +48,9 @@ bool holdsCallable(const clang::CXXRecordDecl &Class);
 bool isHostOnlyClass(const clang::CXXRecordDecl &Class);
 /// The class that make_unique or make_shared builds; else null.
 const clang::CXXRecordDecl *classMadeBy(const clang::FunctionDecl &F);
+/// The type that a call shows to lie in memory other than the host's heap, as
+/// that of a Thrust pointer does; else null.
+clang::QualType typePlacedBy(const clang::FunctionDecl &F);
 /// Whether the class is std::vector<bool>, whose elements have no address.
 bool packsBits(const clang::CXXRecordDecl &Class);
 /// Whether the results of a library's function say nothing about the GPU.

@@ -30,6 +30,9 @@ constexpr ToolkitChange ToolkitChanges[] = {
     // Clang 22 rejects a deduction guide that is for the host alone.
     {"string_view", "\n_CCCL_HOST basic_string_view(",
      "\n           basic_string_view(", false},
+    // Clang's wrapper includes this header, and nvcc does not. A project's own
+    // memory.h must stay out of it.
+    {"curand_mtgp32_kernel", "<memory.h>", "<string.h>", false},
     // For 'pair = {a, b}', Clang finds this operator as good as the usual one.
     // Without it, a raw pair is converted first.
     {"cuda_fp16", "operator=(const __half2_raw &h2r)",

@@ -22,10 +22,10 @@ void geometry(const Geometry &geom, Real *x) {
   ParallelFor(8, [=] AMREX_GPU_DEVICE(int i) { x[i] = low[0]; }); // expected-warning {{class 'amrex::Geometry' through captured 'low'}}
   auto values = geom.ProbLoArray();
   GeometryData data = geom.data();
-  ParallelFor(8, [=] AMREX_GPU_DEVICE(int i) { x[i] = values[0] + data.CellSize()[0] + geom.CellSize()[0]; });
+  ParallelFor(8, [=] AMREX_GPU_DEVICE(int i) { x[i] = values[0] + data.CellSize()[0]; });
 }
 
-void vectors() {
+void vectors(const Box &box) {
   Gpu::DeviceVector<Real> device(8);
   Gpu::HostVector<Real> pinned(8);
   Gpu::ManagedVector<Real> managed(8);
@@ -36,9 +36,9 @@ void vectors() {
   ParallelFor(8, [=] AMREX_GPU_DEVICE(int i) { d[i] = h[i]; }); // expected-warning {{captured 'h'}}
   Reduce::Sum(8, d);
   Reduce::Sum(8, q); // expected-warning {{Reduce::Sum reads host memory}}
-  HostDeviceFor(8, [=] AMREX_GPU_HOST_DEVICE(int i) { h[i] = 0; }); // expected-warning {{HostDeviceFor writes}}
+  HostDeviceParallelFor(box, [=] AMREX_GPU_HOST_DEVICE(int i, int, int) { h[i] = 0; }); // expected-warning {{HostDeviceParallelFor writes}}
   Gpu::LaunchSafeGuard stayOnHost(false);
-  HostDeviceFor(8, [=] AMREX_GPU_HOST_DEVICE(int i) { h[i] = 0; });
+  HostDeviceParallelFor(box, [=] AMREX_GPU_HOST_DEVICE(int i, int, int) { h[i] = 0; });
   AMREX_HOST_DEVICE_FOR_1D(8, i, { h[i] = 0; });
 }
 

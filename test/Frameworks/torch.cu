@@ -46,6 +46,19 @@ void moves(Tensor x) {
   made = made.to(x.options());
   run(made);
 }
+void guards(Tensor x) {
+  Tensor made = torch::zeros({8});
+  if (made.type().is_cuda() || made.device() != torch::kCPU)
+    run(made);
+  run(torch::empty({8}, torch::dtype(torch::kFloat32).pinned_memory(true)).cpu());
+  run(made * 2); // expected-warning {{host memory}}
+  if (made.device() != x.device())
+    made = made.to(x.device());
+  run(made);
+  Tensor replaced = torch::zeros({8});
+  replaced.set_data(replaced.cuda());
+  run(replaced);
+}
 void blobs(float *given) {
   float local[8];
   run(torch::from_blob(given, {8}, torch::kCUDA));

@@ -72,9 +72,10 @@ void fields(const Links &links, float *x) {
 struct Shape { __device__ virtual float area() const; };
 __global__ void measure(Shape *shape, float *x) { *x = shape->area(); }
 void deviceTable(Shape *shape, float *x) { measure<<<1, 1>>>(shape, x); }
-void either(void *p, bool isMesh) {
-  if (isMesh)
-    static_cast<Mesh *>(p)->physics = nullptr;
+struct Log { std::string text; int level; };
+void either(void *p, bool isLog) {
+  if (isLog)
+    static_cast<Log *>(p)->level = 0;
   else
     forAll([=] __device__(int i) { static_cast<float *>(p)[i] = 0; });
 }
@@ -138,4 +139,41 @@ void symbols(float *given) {
   float *p = new float[32];
   viaSlot([=] __device__(int i) { p[i] = 0; }); // expected-warning {{host memory}}
   viaSlot([=] __device__(int i) { given[i] = 0; });
+}
+
+// Signs that a pointer to such a class is one to the device.
+#define HOSTLY(Class) struct Class { std::string name; float a; }; __global__ void use(Class *p) { p->a = 0; }
+HOSTLY(Control) HOSTLY(Called) HOSTLY(Made) HOSTLY(Carved) HOSTLY(Deleted) HOSTLY(Wrapped) HOSTLY(Asked)
+struct Free { void operator()(void *p) const { cudaFree(p); } };
+Made *factory();
+void signs(Control *p, Called *d_called, void *space, std::unique_ptr<Deleted, Free> &owner,
+           thrust::device_ptr<Wrapped> wrapped, Asked *asked) {
+  use<<<1, 1>>>(p); // expected-warning {{class 'Control'}}
+  use<<<1, 1>>>(d_called);
+  use<<<1, 1>>>(factory());
+  use<<<1, 1>>>(static_cast<Carved *>(space));
+  use<<<1, 1>>>(owner.get());
+  use<<<1, 1>>>(wrapped.get());
+  cudaPointerAttributes kind;
+  cudaPointerGetAttributes(&kind, asked);
+  if (kind.type == cudaMemoryTypeManaged)
+    use<<<1, 1>>>(asked);
+}
+
+// A field's memory may have moved, or been registered, out of sight.
+void pin(float *);
+struct Defaulted { float *p = new float[8]; };
+struct Pinned { Pinned() : p(new float[8]) { pin(p); } float *p; };
+struct Mobile { Mobile() : p(new float[8]) {} void toDevice(); bool moved; float *p; };
+void defaulted(Defaulted &d) { clear<<<1, 1>>>(d.p); } // expected-warning {{host memory through 'p'}}
+void pinned(Pinned &p) { clear<<<1, 1>>>(p.p); }
+void afterCall(Mobile &m) { m.toDevice(); clear<<<1, 1>>>(m.p); }
+void underFlag(Mobile &m) { if (m.moved) clear<<<1, 1>>>(m.p); }
+
+// No flag excuses 'this'.
+struct Flagged { float *x, a; void run(const bool &); };
+void Flagged::run(const bool &rarely) {
+  float *out = x;
+  bool flag = rarely;
+  forAll([=] __device__(int i) { if (flag) out[i] = a; }); // expected-warning {{class 'Flagged'}}
 }
