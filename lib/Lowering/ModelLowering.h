@@ -45,13 +45,15 @@ public:
                                       const clang::FieldDecl &Field);
 
 private:
-  // ModelLowering.cpp: choosing a model, and its expressions.
+  // ModelChoice.cpp.
   const Model *choose(llvm::ArrayRef<Operand> Arguments);
   bool bind(const Model &Wanted, llvm::ArrayRef<Operand> Arguments);
   /// The type that an operand of only_for or tag names; may be null.
   clang::QualType typeIn(const ModelExpr &E);
   bool passes(const Operand &Argument, llvm::StringRef Guard,
               const Operand &First);
+
+  // ModelLowering.cpp: expressions.
   Id run(const Model &Chosen, llvm::ArrayRef<Operand> Arguments);
   Operand evaluate(const ModelExpr &E);
   Operands evaluateAll(llvm::ArrayRef<ModelExpr> Items);

@@ -2,7 +2,7 @@
 
 Lints a file of this directory with the command, the clang-tidy module and the editor. Each must
 report a host pointer on exactly the lines that end in "// MARK", and nothing else. The mark FAULT
-always counts.
+always counts, and so does OBJECT, which asks for a host object.
 """
 
 import json
@@ -19,9 +19,9 @@ launchlint, tidy, clangd, command, name, *marks = sys.argv[1:]
 folder = Path.cwd()
 source = folder / name
 wanted = [
-    (number, "launchlint-host-pointer")
+    (number, "launchlint-host-object" if line.endswith("// OBJECT") else "launchlint-host-pointer")
     for number, line in enumerate(source.read_text().splitlines(), 1)
-    if line.rpartition("// ")[2] in ("FAULT", *marks)
+    if line.rpartition("// ")[2] in ("FAULT", "OBJECT", *marks)
 ]
 entry = {"directory": str(folder), "file": name, "command": f"{command} -c {name}"}
 (folder / "compile_commands.json").write_text(json.dumps([entry]))
