@@ -35,6 +35,12 @@ struct Mutant {
 
 } // namespace
 
+/// The pointers in one captured variable change together.
+static std::string variableOf(const Member &M) {
+  return M.CaptureStart ? M.Path.substr(0, M.Path.find('.', M.CaptureStart))
+                        : M.Path;
+}
+
 static void findMutants(const UnitResult &Unit, std::vector<Mutant> &All) {
   LinkedUnits Linked(Unit);
   const Program &Code = Linked.program();
@@ -66,7 +72,7 @@ static void findMutants(const UnitResult &Unit, std::vector<Mutant> &All) {
            Code.function({0, Named.function()}).Parameters) {
         for (const Member &M : Code.unitIR(0).Layouts[P.Shape].Members)
           if (M.Kind == TypeKind::Pointer)
-            Found[{Where, P.Name + M.Path}].push_back(
+            Found[{Where, P.Name + variableOf(M)}].push_back(
                 {Caller.Index, Id, Operand,
                  M.Path.empty() ? std::nullopt : std::optional(M.Offset)});
         ++Operand;
@@ -77,7 +83,8 @@ static void findMutants(const UnitResult &Unit, std::vector<Mutant> &All) {
     All.push_back({&Unit, Key.first, Key.second, std::move(Spots)});
 }
 
-static void plant(Function &F, const Spot &At, uint32_t Text) {
+/// Returns the number of nodes that it has put before the call.
+static size_t plant(Function &F, const Spot &At, uint32_t Text) {
   F.unpack();
   std::vector<Node> Added;
   std::vector<uint32_t> Operands;
@@ -105,15 +112,20 @@ static void plant(Function &F, const Spot &At, uint32_t Text) {
   F.Operands[Position] = New;
   append_range(F.Operands, Operands);
   F.Nodes.insert(F.Nodes.begin() + At.Node, Added.begin(), Added.end());
+  return Added.size();
 }
 
 static bool isCaught(const Mutant &Planted) {
   UnitResult Unit = *Planted.Unit;
   UnitIR Facts = fromBytes<UnitIR>(Planted.Unit->HostIR).value_or(UnitIR());
   Facts.Strings.emplace_back(Allocator);
-  // A later node first, as those after it move.
-  for (const Spot &At : reverse(Planted.Spots))
-    plant(Facts.Functions[At.Function], At, Facts.Strings.size() - 1);
+  // A function's spots are in the order of its nodes.
+  DenseMap<uint32_t, uint32_t> Inserted;
+  for (Spot At : Planted.Spots) {
+    At.Node += Inserted[At.Function];
+    Inserted[At.Function] +=
+        plant(Facts.Functions[At.Function], At, Facts.Strings.size() - 1);
+  }
   BumpPtrAllocator Packed;
   for (Function &F : Facts.Functions)
     F.pack(Packed);

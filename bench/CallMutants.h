@@ -1,9 +1,9 @@
 //===- CallMutants.h - Host memory planted at calls that lead to launches -===//
 //
 // A library allocates nothing in sight, so there is no cudaMalloc to change.
-// Here one pointer that a call hands over becomes fresh host memory instead: an
-// argument that points to numbers or to void, or a pointer in the functor that
-// a framework's wrapper gets. Whether the kernel uses it is not asked.
+// Here one thing that a call hands over becomes fresh host memory instead: an
+// argument that points to numbers or to void, or the pointers in a variable
+// that a framework's lambda captures. Whether the kernel uses it is not asked.
 //
 //===----------------------------------------------------------------------===//
 
