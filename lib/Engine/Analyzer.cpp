@@ -135,7 +135,10 @@ MemoryFacts Analyzer::run() {
     if ((!IsVisible && Seen.covers(Root)) || skips(Root) ||
         Code.place({Root.Unit, F.Place}).InSystemHeader)
       continue;
-    llvm::append_range(Facts.Verdicts, analyze(Root)->Verdicts);
+    // Only a caller shows that such an instance is meant to run.
+    for (const Verdict &Found : analyze(Root)->Verdicts)
+      if (!Found.IsInContainer || !F.is(Function::IsHostInstance))
+        Facts.Verdicts.push_back(Found);
     Seen.add(Root, [&](FunctionRef Next) { return analyze(Next); });
   }
   dropYielding(Facts.Verdicts);

@@ -78,10 +78,11 @@ void Execution::report(Finding What, const Trace &Evidence, llvm::StringRef Key,
       (Launch && !Launch->Reported.insert(Key).second) ||
       !Options.isEnabled(What.Id))
     return;
-  Candidates.push_back({{std::move(What), Evidence.SourceWhere,
-                         Launch ? Code.locate(launchInUserCode()) : Location(),
-                         Evidence.RestsOnType},
-                        std::move(Stands)});
+  Candidates.push_back(
+      {{std::move(What), Evidence.SourceWhere,
+        Launch ? Code.locate(launchInUserCode()) : Location(),
+        Evidence.RestsOnType, Evidence.Source.Kind == OriginKind::Container},
+       std::move(Stands)});
 }
 
 void Execution::doubt(const KernelPath &Path) {

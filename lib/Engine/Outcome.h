@@ -107,9 +107,11 @@ struct Verdict {
   /// It rests on the type of an argument alone, so a caller's finding about the
   /// same launch and subject takes its place.
   bool YieldsToCaller = false;
+  /// A container's type says where the memory lies.
+  bool IsInContainer = false;
 
   template <class Archive> void fields(Archive &A) {
-    A(What, Origin, Launch, YieldsToCaller);
+    A(What, Origin, Launch, YieldsToCaller, IsInContainer);
   }
 };
 

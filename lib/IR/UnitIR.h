@@ -156,6 +156,9 @@ struct Function {
     IsWrapper = 1 << 20,
     /// A template that is given a lambda, or a functor to run.
     TakesFunctor = 1 << 21,
+    /// Its class is explicitly instantiated for a memory space of the host, as
+    /// a library does for every space whether that is used or not.
+    IsHostInstance = 1 << 22,
   };
 
   std::string Name;

@@ -177,6 +177,10 @@ uint32_t UnitLowering::function(const FunctionDecl &Mention) {
   // The methods of a class with a model touch only their arguments.
   if (Models.replacesFields(dyn_cast<CXXRecordDecl>(D.getDeclContext())))
     F.Flags |= Function::IsLibrary;
+  if (D.getTemplateSpecializationKind() ==
+          TSK_ExplicitInstantiationDefinition &&
+      Models.namesHostSpace(dyn_cast<CXXRecordDecl>(D.getDeclContext())))
+    F.Flags |= Function::IsHostInstance;
   // A body that was skipped or has errors exists, so it is not out of sight.
   if (Defined ? follows(D, Written.getLocation())
               : F.is(Function::IsKernel) &&

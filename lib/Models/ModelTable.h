@@ -82,6 +82,9 @@ public:
   std::pair<Space, const clang::CXXRecordDecl *>
   spaceOf(const clang::CXXRecordDecl *Class, unsigned Depth = 0);
 
+  /// Whether one of its template arguments is a space of the host.
+  bool namesHostSpace(const clang::CXXRecordDecl *Class);
+
   /// What the models advise on a topic, for a qualified name; may be empty.
   static std::string adviceFor(llvm::StringRef Name, llvm::StringRef Topic,
                                const Settings &Options);

@@ -87,4 +87,11 @@ ModelTable::spaceOf(const CXXRecordDecl *Class, unsigned Depth) {
   return Common;
 }
 
+bool ModelTable::namesHostSpace(const CXXRecordDecl *Class) {
+  return Class && llvm::any_of(templateArguments(*Class), [&](QualType Type) {
+           return !Type.isNull() &&
+                  spaceOf(Type->getAsCXXRecordDecl()).first == Space::Host;
+         });
+}
+
 } // namespace launchlint

@@ -86,3 +86,15 @@ struct Mesh { float dx; void spread(OnDevice); };
 void Mesh::spread(OnDevice x) {
   forCells("spread", 8, KOKKOS_LAMBDA(int i, int) { x(i) = i * dx; }); // expected-warning {{class 'Mesh' through captured 'this'}}
 }
+
+// A library instantiates for every space, and uses the one that fits.
+template <class Space> struct List {
+  View<float *, Space> items;
+  void clear() { parallel_for(8, KOKKOS_CLASS_LAMBDA(int i) { items(i) = 0; }); }
+};
+template struct List<HostSpace>;
+template <class Space> struct Bins {
+  OnHost counts;
+  void clear() { parallel_for(8, KOKKOS_CLASS_LAMBDA(int i) { counts(i) = 0; }); } // expected-warning {{host memory}}
+};
+template struct Bins<CudaSpace>;
