@@ -207,5 +207,5 @@ void closures() {
   float weights[4] = {};
   auto inner = [=] __device__(int i) { return host[i]; };
   each<<<1, 32>>>(4, [=] __device__(int i) { device[i] = weights[i]; });
-  each<<<1, 32>>>(4, [=] __device__(auto i) { device[i] = inner(i); }); // expected-warning {{captured 'inner.host'}}
+  each<<<1, 32>>>(4, [=] __device__(auto i) { device[i] = inner(i); }); // expected-warning {{captured 'host'}}
 }
