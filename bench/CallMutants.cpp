@@ -46,7 +46,7 @@ static void findMutants(const UnitResult &Unit, std::vector<Mutant> &All) {
   const Program &Code = Linked.program();
   CallGraph Graph(Code);
   std::map<std::pair<Location, std::string>, std::vector<Spot>> Found;
-  for (FunctionRef Caller : Graph.launchers()) {
+  for (FunctionRef Caller : Graph.deviceUsers()) {
     const Function &F = Code.function(Caller);
     for (uint32_t Id = 0; Id != F.Nodes.size(); ++Id) {
       const Node &N = F.Nodes[Id];

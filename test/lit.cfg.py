@@ -68,6 +68,9 @@ config.available_features.add(f"llvm-{config.llvm_major}")
 config.available_features.add(f"cuda-{cuda_version // 1000}")
 if int(config.llvm_major) >= 20:
     config.available_features.add("clang-grid-constant")
+if all((nvcc.parent.parent / "include" / header).exists()
+       for header in ("cublas_v2.h", "cufft.h", "curand.h", "cusolverDn.h", "cusparse.h")):
+    config.available_features.add("cuda-libraries")
 if has_gpu():
     config.available_features.add("gpu")
 

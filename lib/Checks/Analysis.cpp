@@ -27,18 +27,16 @@ static bool wantsPointerAnalysis(const Settings &Options) {
 }
 
 /// Each finding gets the fix that was prepared for its origin, if there is one.
-static void
-addFindings(std::vector<Verdict> &Verdicts,
-            llvm::function_ref<const OriginFix *(const Location &)> FindFix,
-            std::vector<Finding> &Findings) {
+static void addFindings(
+    std::vector<Verdict> &Verdicts,
+    llvm::function_ref<const OriginFix *(const OriginFix::Key &)> FindFix,
+    std::vector<Finding> &Findings) {
   for (Verdict &Next : Verdicts) {
     Finding &F = Findings.emplace_back(std::move(Next.What));
     const OriginFix *Prepared =
-        F.Id == Check::HostPointer || F.Id == Check::DeviceSymbol
-            ? FindFix(Next.Origin)
-            : nullptr;
+        Next.Origin.isValid() ? FindFix({Next.Origin, F.Id}) : nullptr;
     if (Prepared && Prepared->Remedy)
-      F.Remedy = Prepared->Remedy;
+      F.Remedy = Prepared->filledIn(Next.Replacement);
     else if (Prepared && !Prepared->Obstacle.empty())
       addNote(F, Next.Origin, std::string(NoFix) + Prepared->Obstacle);
   }
@@ -52,11 +50,11 @@ std::vector<Finding> lintUnit(const ParsedUnit &Unit) {
     UnitLowering Lowering(Unit, /*Linking=*/false);
     Program Code({{"", &Lowering.unitIR(), &Unit.Options, &Lowering}});
     std::optional<std::vector<OriginFix>> Fixes;
-    auto FindFix = [&](const Location &Origin) -> const OriginFix * {
+    auto FindFix = [&](const OriginFix::Key &Origin) -> const OriginFix * {
       if (!Fixes)
         Fixes = collectOriginFixes(Unit);
       auto Found = llvm::find_if(
-          *Fixes, [&](const OriginFix &F) { return F.Origin == Origin; });
+          *Fixes, [&](const OriginFix &F) { return F.key() == Origin; });
       return Found == Fixes->end() ? nullptr : &*Found;
     };
     MemoryFacts Facts = Analyzer(Code, Effort::Quick, makeCheckers).run();
@@ -124,13 +122,13 @@ ProjectResult joinUnits(llvm::ArrayRef<UnitResult> Units,
   LinkedUnits Linked(Units);
   ProjectResult Result;
   std::vector<const KernelFacts *> Kernels;
-  std::map<Location, const OriginFix *> Fixes;
+  std::map<OriginFix::Key, const OriginFix *> Fixes;
   for (const UnitResult *Unit : Linked.sorted()) {
     llvm::append_range(Result.Findings, Unit->Findings);
     Kernels.push_back(&Unit->Kernels);
     // One file's obstacle outweighs another's remedy.
     for (const OriginFix &Prepared : Unit->OriginFixes)
-      if (const OriginFix *&Known = Fixes[Prepared.Origin];
+      if (const OriginFix *&Known = Fixes[Prepared.key()];
           !Known || Known->Remedy)
         Known = &Prepared;
   }
@@ -144,7 +142,7 @@ ProjectResult joinUnits(llvm::ArrayRef<UnitResult> Units,
   Result.FunctionsAnalysed = Engine.numAnalysed();
   addFindings(
       Facts.Verdicts,
-      [&](const Location &Origin) {
+      [&](const OriginFix::Key &Origin) {
         auto Found = Fixes.find(Origin);
         return Found == Fixes.end() ? nullptr : Found->second;
       },

@@ -38,13 +38,15 @@ void checkDivergentRead(ParamCheck &Kernel, unsigned Index) {
 }
 
 static bool isNarrow(const LaunchReport &Launch, Spread Index) {
-  unsigned Threads = Launch.BlockX * Launch.BlockY * Launch.BlockZ;
+  unsigned Threads = Launch.Sizes.threadsPerBlock();
   unsigned Run = Index == Spread::FourthX   ? 4
                  : Index == Spread::SecondX ? 2
                                             : 1;
-  uint64_t Values = Index == Spread::EachThread
-                        ? Threads
-                        : llvm::divideCeil(Launch.BlockX, Run);
+  uint64_t Values =
+      Index == Spread::EachThread
+          ? Threads
+          : llvm::divideCeil(static_cast<uint64_t>(Launch.Sizes.Block.front()),
+                             Run);
   return Threads != 0 && Values < DivergentAddresses;
 }
 

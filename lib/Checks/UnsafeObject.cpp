@@ -148,6 +148,7 @@ public:
     }
     if (!holds(*Copy, Pointer))
       return;
+    Run.FreedTooEarly.insert(Memory.onlyTarget(Pointer));
     Trace T = Run.traceAt(Depth, Copy->Place, 0);
     T.Kernel = Run.Code.declaration(LastKernel).Name;
     T.Path.Text = Copy->Class.str();

@@ -28,9 +28,10 @@ const ModelExpr *ModelExpr::findCall(Primitive Wanted) const {
 ModelText::ModelText(StringRef Text) {
   Text = Text.trim();
   bool IsClass = Text.consume_front("class ");
-  Kind = IsClass                         ? Type::Class
-         : Text.consume_front("advice ") ? Type::Advice
-                                         : Type::Function;
+  Kind = IsClass                           ? Type::Class
+         : Text.consume_front("advice ")   ? Type::Advice
+         : Text.consume_front("operands ") ? Type::Operands
+                                           : Type::Function;
   size_t End = Text.find(IsClass ? ": " : "):");
   Patterns = Text.take_front(End);
   Body = Text.substr(End).substr(2);
@@ -53,8 +54,9 @@ constexpr PrimitiveInfo Primitives[] = {
 #include "Config/Primitives.def"
 };
 
-constexpr StringRef Spaces[] = {"host",    "device", "pinned", "managed",
-                                "unknown", "heap",   "handle"};
+constexpr StringRef Spaces[] = {"host",    "device",  "pinned",
+                                "managed", "unknown", "heap",
+                                "handle",  "context", "arena"};
 
 class Parser {
 public:
@@ -241,10 +243,10 @@ private:
     }
     ModelExpr Call = {
         Type::Call, Name, {}, 0, static_cast<Primitive>(Info - Primitives)};
-    bool TakesSpace =
-        is_contained({Primitive::Allocate, Primitive::AllocateAsync,
-                      Primitive::Space, Primitive::Lives, Primitive::OnlyFor},
-                     Call.Called);
+    bool TakesSpace = is_contained(
+        {Primitive::Allocate, Primitive::AllocateAsync, Primitive::FreeAs,
+         Primitive::Space, Primitive::Lives, Primitive::OnlyFor},
+        Call.Called);
     if (!accept(")")) {
       do {
         if (TakesSpace && Call.Operands.empty() &&
@@ -252,8 +254,11 @@ private:
           fail("expected host, device, pinned, managed or unknown");
         Call.Operands.push_back(
             TakesSpace && Call.Operands.empty() ? ModelExpr{Type::Name, word()}
-            : Call.Called == Primitive::Concurrently ? statement()
-                                                     : expression());
+            : is_contained({Primitive::Concurrently, Primitive::Atomic,
+                            Primitive::Signal},
+                           Call.Called)
+                ? statement()
+                : expression());
       } while (accept(","));
       expect(")");
     }
@@ -280,10 +285,16 @@ Expected<Model> parseModel(const ModelText &Text) {
         "a model has the form 'NAME(PARAMETERS): STATEMENTS'");
   Model Parsed;
   if (Text.Kind == ModelText::Type::Advice) {
-    if (!is_contained({"this", "memory", "result"},
+    if (!is_contained({"this", "memory", "result", "host"},
                       Text.Parameters.value_or("")))
       return createStringError(
-          "advice is for '(this)', '(memory)' or '(result)'");
+          "advice is for '(this)', '(memory)', '(result)' or '(host)'");
+    return Parsed;
+  }
+  if (Text.Kind == ModelText::Type::Operands) {
+    if (!is_contained(OperandRoles, Text.Parameters.value_or("")))
+      return createStringError("the role of operands is one of " +
+                               join(ArrayRef(OperandRoles), ", "));
     return Parsed;
   }
   SmallVector<StringRef> Names{"this", "result"};

@@ -6,6 +6,7 @@
 //   cudaMalloc(out, bytes): *out = allocate(device, bytes); return 0
 //   class std::shared_ptr: field(pointer, element_type); field(owner)
 //   advice pool::take(result): ask the pool for device memory
+//   operands cufftExec* (device): idata|odata
 //
 // docs/models.md describes the language.
 //
@@ -26,6 +27,10 @@ enum class Primitive : uint8_t {
 #define PRIMITIVE(Id, ...) Id,
 #include "Config/Primitives.def"
 };
+
+/// In the order of the IR's Role.
+constexpr llvm::StringRef OperandRoles[] = {
+    "other", "device", "table", "scalar", "result", "context", "type"};
 
 /// Refers to the text that it was parsed from.
 struct ModelExpr {
@@ -74,7 +79,7 @@ struct ModelParameter {
 struct ModelText {
   explicit ModelText(llvm::StringRef Text);
 
-  enum class Type : uint8_t { Function, Class, Advice };
+  enum class Type : uint8_t { Function, Class, Advice, Operands };
 
   Type Kind = Type::Function;
   /// Separated by spaces. Each part of a name may list alternatives with '|',

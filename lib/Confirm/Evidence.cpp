@@ -9,6 +9,7 @@
 #include "Confirm/Evidence.h"
 #include "Checks/KernelRemedies.h"
 #include "Checks/ParamCheck.h"
+#include "Confirm/Resources.h"
 #include "Confirm/ShadowTree.h"
 #include "Run/Workers.h"
 #include "Support/Archive.h"
@@ -68,6 +69,21 @@ static std::string partOfName(const std::string &Symbol, bool Whole) {
             : Demangler.getFunctionBaseName(nullptr, nullptr),
       std::free);
   return Text ? Text.get() : Mangled;
+}
+
+uint64_t KernelEvidence::registerFile() const {
+  // The small Tegra chips give a block half of their registers.
+  return GPU.Number < 30 || is_contained({32U, 53U, 62U}, GPU.Number) ? 32768
+                                                                      : 65536;
+}
+
+unsigned KernelEvidence::largestBlock() const {
+  // A thread gets registers in eights, and warps get them four at a time.
+  constexpr uint64_t Granule = 4ULL * 32;
+  uint64_t Registers =
+      alignTo(std::max<uint64_t>(Before.Usage.Registers, 1), 8);
+  return std::min<uint64_t>(alignDown(registerFile() / Registers, Granule),
+                            MaxThreadsInBlock);
 }
 
 std::string functionNameOf(const std::string &Symbol) {
@@ -255,11 +271,16 @@ Evidence gatherEvidence(ArrayRef<Job> Jobs, ArrayRef<UnitResult> Units,
   Evidence Result;
   std::deque<Task> Tasks;
   for (auto [Index, Work] : enumerate(Jobs)) {
-    if (!Wanted.EveryUnit && !Work.Options.isEnabled(Check::ParamCopy))
-      continue;
+    const Settings &Own = Work.Options;
     if (none_of(kernelsOf(Units[Index]), [&](const KernelDescription *Kernel) {
           return Kernel->HasBody &&
-                 (Wanted.EveryUnit || any_of(Kernel->Params, isWorthReporting));
+                 (Wanted.EveryUnit ||
+                  (Own.isEnabled(Check::ParamCopy) &&
+                   any_of(Kernel->Params, isWorthReporting)) ||
+                  (Own.isEnabled(Check::LaunchConfig) &&
+                   any_of(Wanted.Launches, [&](const LaunchReport &Launch) {
+                     return mayExceed(*Kernel, Launch);
+                   })));
         }))
       continue;
     Expected<DeviceCompiler> Compiler =

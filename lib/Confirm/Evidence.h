@@ -31,6 +31,10 @@ struct KernelEvidence {
   std::string TrialProblem;
 
   bool copies(unsigned Index) const;
+  /// The 32-bit registers that one block may use.
+  uint64_t registerFile() const;
+  /// The largest block that the kernel's registers allow.
+  unsigned largestBlock() const;
 };
 
 struct Evidence {
@@ -45,6 +49,8 @@ struct EvidenceRequest {
   std::string Compiler;
   /// Else a unit is compiled only if a kernel of it could copy a parameter.
   bool EveryUnit = false;
+  /// Or if one of these could exceed a limit that only the compiler knows of.
+  llvm::ArrayRef<LaunchReport> Launches;
 };
 
 /// Analyses the jobs under Settings::DescribeKernels.

@@ -170,6 +170,13 @@ Condition Conditions::abridge(Condition C, unsigned Limit) {
   return StandIn;
 }
 
+void Conditions::assume(Condition C) {
+  dependsOn(C, [&](uint32_t Number, const Test &) {
+    Tests[Number].IsAssumed = true;
+    return false;
+  });
+}
+
 void Conditions::cherish(Condition C) {
   if (std::exchange(LastCherished, C) != C)
     dependsOn(C, [&](uint32_t Number, const Test &) {

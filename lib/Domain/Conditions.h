@@ -47,6 +47,8 @@ struct Test {
   /// What it compares, for order or else for equality; zero for a coin toss.
   Value Left = 0, Right = 0;
   bool IsUnsigned = false;
+  /// One of its outcomes ends the program, as a check of an error does.
+  bool IsAssumed = false;
 
   template <class Archive> void fields(Archive &A) {
     A(Kind, IsBound, Left, Right, IsUnsigned);
@@ -99,6 +101,9 @@ public:
   }
   /// Whether C has more than Limit decisions on the tests from First on.
   bool isLargerThan(Condition C, unsigned Limit, uint32_t First = 0) const;
+
+  /// Marks the tests of C as assumed.
+  void assume(Condition C);
 
   /// These keep diagrams small, and so the cost of each step.
   /// @{

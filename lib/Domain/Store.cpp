@@ -335,6 +335,8 @@ State Store::merge(State A, State B, Condition *ChoosesA, Condition Whole) {
     };
     A.Memory = merge(A.Memory, B.Memory, Choose);
     A.Result = Choose(A.Result, B.Result);
+    A.Begun |= B.Begun;
+    A.Ended |= B.Ended;
     Selector = ChoosesA ? SelectsA() : Never;
   }
   if (ChoosesA)

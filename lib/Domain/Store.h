@@ -20,6 +20,9 @@ struct State {
   Heap Memory;
   /// What the function returns, once it does.
   Value Result = 0;
+  /// A bit for each piece of the device's work that some path has queued, and
+  /// for each that some path may have waited for.
+  uint64_t Begun = 0, Ended = 0;
 
   bool isLive() const { return Path != Never; }
 };

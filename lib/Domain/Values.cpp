@@ -34,7 +34,7 @@ Value Values::append(const Term &T) {
 }
 
 ObjectId Values::addObject(const Object &Info) {
-  Objects.push_back(Info);
+  Objects.emplace_back(Info).FirstTest = Logic.nextTest();
   return Objects.size() - 1;
 }
 

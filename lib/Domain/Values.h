@@ -57,6 +57,12 @@ struct ObjectFacts {
   bool IsConstant = false;
   bool IsInput = false;
   bool InStreamOrder = false;
+  /// A setting may have made this device memory managed.
+  bool MayBeManaged = false;
+  /// It is a container's, and may have room for more than its elements.
+  bool HasSpareRoom = false;
+  /// A callee has changed its space, so that does not say how it was made.
+  bool HasMoved = false;
   /// The size of an allocation; zero where unknown.
   Value Bytes = 0;
   /// The unknown pointer that stands for it, if that is all we have.
@@ -68,8 +74,8 @@ struct ObjectFacts {
   }
   template <class Archive> void fields(Archive &A) {
     A(Initial, Kind, Place, Size, Text, Variable, IsDeviceView, Preexisting,
-      MayBeRegistered, IsMany, IsConstant, IsInput, InStreamOrder, Bytes,
-      Source);
+      MayBeRegistered, IsMany, IsConstant, IsInput, InStreamOrder, MayBeManaged,
+      HasSpareRoom, HasMoved, Bytes, Source);
   }
 };
 
@@ -80,6 +86,8 @@ struct Object : ObjectFacts {
   uint32_t Call = 0;
   /// For a Symbol, the variable on the device.
   ObjectId Twin = 0;
+  /// The first test that is newer than it.
+  uint32_t FirstTest = 0;
 };
 
 /// Why a value is unknown.

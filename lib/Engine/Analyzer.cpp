@@ -38,7 +38,7 @@ Analyzer::Allowances Analyzer::allowancesFor(FunctionRef F) {
   if (Goal == Effort::Quick) {
     constexpr uint64_t MaxHalvings = 4;
     uint64_t Halvings = std::min(4 * Steps / (Share + 1), MaxHalvings);
-    Share >>= 1 + (Graph.leadsToLaunch(F) ? Halvings : MaxHalvings);
+    Share >>= 1 + (Graph.leadsToDevice(F) ? Halvings : MaxHalvings);
     Casual = std::min(Casual >> Halvings, Share);
   }
   // A long function earns one more share for so many of its nodes.
@@ -53,6 +53,35 @@ bool Analyzer::skips(FunctionRef F) {
   return Goal == Effort::Quick &&
          Steps > Code.units()[F.Unit].Options->WorkBudget &&
          Code.declaration(F).is(Function::IsTemplate) && !Entries[F].Known;
+}
+
+uint32_t Analyzer::flagsWithin(FunctionRef Kernel) {
+  if (std::optional<uint32_t> Known = Entries[Kernel].FlagsWithin)
+    return *Known;
+  constexpr uint64_t MaxSurveyed = 4000;
+  uint32_t Flags = 0;
+  std::vector<FunctionRef> Pending = {Kernel};
+  llvm::SmallDenseSet<uint64_t, 16> Seen;
+  for (size_t Next = 0; Next != Pending.size() &&
+                        (Goal == Effort::Thorough || Surveyed < MaxSurveyed);
+       ++Next) {
+    FunctionRef F = Pending[Next];
+    const Function &Declared = Code.declaration(F);
+    if (Declared.is(Function::HostOnly) ||
+        (Next && Declared.is(Function::IsLibrary)) ||
+        !Seen.insert(F.id()).second)
+      continue;
+    size_t Lowered = Declared.Nodes.size();
+    Flags |= Code.outline(F).Flags;
+    Surveyed += Declared.Nodes.size() - Lowered;
+    Graph.appendCallees(F, Pending);
+    // The kernel that stands for a wrapper only mentions its functor.
+    if (Declared.is(Function::IsAlgorithm))
+      for (uint32_t Index : Declared.Mentions)
+        Pending.push_back(Code.definition({F.Unit, Index}));
+  }
+  Entries[Kernel].FlagsWithin = Flags;
+  return Flags;
 }
 
 const Outcome *Analyzer::outcomeOf(FunctionRef F) {
@@ -127,8 +156,8 @@ static void dropYielding(std::vector<Verdict> &Verdicts) {
 
 MemoryFacts Analyzer::run() {
   MemoryFacts Facts;
-  Census Seen(Code);
-  for (FunctionRef Root : Graph.launchers()) {
+  Census Seen(Code, Graph);
+  for (FunctionRef Root : Graph.deviceUsers()) {
     const Function &F = Code.declaration(Root);
     bool IsVisible = F.is(Function::IsVisible) && !F.is(Function::IsKernel) &&
                      !F.is(Function::DeviceOnly);

@@ -1,9 +1,9 @@
 //===- Analyzer.h - Finds what reaches the device at each launch ----------===//
 //
 // Every function that code outside the project could call is judged by itself,
-// and so is every other that leads to a launch and that no caller got through.
-// A function is analysed once, when it is first judged or its summary is first
-// needed, so callees finish before their callers.
+// and so is every other that leads to the device and that no caller got
+// through. A function is analysed once, when it is first judged or its summary
+// is first needed, so callees finish before their callers.
 //
 //===----------------------------------------------------------------------===//
 
@@ -46,6 +46,9 @@ public:
   const Outcome *outcomeOf(FunctionRef F);
   /// Whether a quick run has no steps left for another instance of a template.
   bool skips(FunctionRef F);
+  /// The flags of a kernel and of all that it calls, together. A quick run
+  /// looks at only so much code, and yields fewer.
+  uint32_t flagsWithin(FunctionRef Kernel);
   /// Steps for a function's own instructions, and for Interpreter's funds.
   struct Allowances {
     uint64_t Own, Casual, Useful, Needed;
@@ -73,6 +76,7 @@ private:
     bool IsOpen = false;
     /// The summary, if it has yet to be read from the cache.
     llvm::StringRef Unread;
+    std::optional<uint32_t> FlagsWithin;
   };
 
   /// Perhaps without its summary.
@@ -84,6 +88,8 @@ private:
   OutcomeCache *Cache = nullptr;
   unsigned NumAnalysed = 0;
   uint64_t Steps = 0;
+  /// The instructions that flagsWithin has looked at.
+  uint64_t Surveyed = 0;
 };
 
 } // namespace launchlint

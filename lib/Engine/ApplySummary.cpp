@@ -83,6 +83,7 @@ public:
             return 0;
           },
           [] { return 0; });
+    Run.Logic.assume(Returns);
     Memory.Now.Path = Run.Logic.both(Returns, Memory.Now.Path);
     Run.shorten(Memory.Now, Run.FirstInnerTest);
     return Overlaps ? Pool.unknown(Traits::Opaque) : Returned;
@@ -307,10 +308,19 @@ std::optional<Value> Interpreter::callBySummary(FunctionRef Callee,
       In.Did.NeedsContext || (In.Did.Launches && capturing() != Never);
   llvm::SmallVector<Demand> Handed;
   Arguments Pointers;
+  bool IsObjected = false;
   for (auto [Kind, Item] : In.Demands) {
     Value Own = Before.value(Item);
     if (Kind == Demand::Type::Passed && Whole.Goal == Effort::Thorough)
       Pointers.push_back(Own);
+    if (Kind == Demand::Type::Dereferenced) {
+      Pool.anyLeaf(Own, [&](const Term &T) {
+        IsObjected |= StartsOnHost && isDoubtfulOnHost(T);
+        noteDereference(T);
+        return false;
+      });
+      continue;
+    }
     if (Kind != Demand::Type::Steers) {
       Handed.push_back({Kind, Own});
       continue;
@@ -322,9 +332,33 @@ std::optional<Value> Interpreter::callBySummary(FunctionRef Callee,
   }
   for (Value Variable : In.Did.Launches ? DeviceGlobals : Arguments())
     Handed.push_back({Demand::Type::Copied, Variable});
-  Suspicion Worst = suspect(Handed);
+  for (const Request &Next : In.Requests) {
+    Arguments Own;
+    for (Value Operand : Next.Operands)
+      Own.push_back(Before.value(Operand));
+    IsObjected |= rehearse(Next, Own);
+  }
+  llvm::SmallVector<ObjectId> Reached;
+  Suspicion Worst = suspect(Handed, &Reached);
+  // The work that it leaves matters only for memory that the host can use.
+  auto IsShared = [&](ObjectId Id) {
+    return llvm::is_contained({Space::Managed, Space::Pinned},
+                              Pool.object(Id).Initial);
+  };
+  if (In.Did.LeavesWork && StartsOnHost && !MustFollow &&
+      Worst == Suspicion::None && !IsObjected &&
+      (llvm::any_of(Reached, IsShared) ||
+       llvm::any_of(Passed,
+                    [&](Value V) {
+                      return Pool[V].is(Type::Pointer) &&
+                             IsShared(Pool[V].object());
+                    })) &&
+      canEnter(Callee, Site))
+    if (std::optional<Value> Returned =
+            enter(Callee, Passed, Site, ForWitnesses))
+      return Returned;
   // Whether the callee's own findings hold may depend on its arguments.
-  if (!Known.Verdicts.empty() && Known.IsComplete)
+  if (IsObjected || (!Known.Verdicts.empty() && Known.IsComplete))
     Worst = Suspicion::Memory;
   if (MustFollow || Worst != Suspicion::None) {
     if (std::optional<Value> Returned =
@@ -344,6 +378,12 @@ std::optional<Value> Interpreter::callBySummary(FunctionRef Callee,
   noteVisit(Result.Calls, Callee, Site, Pointers);
   Did.Launches |= In.Did.Launches;
   Did.NeedsContext |= In.Did.NeedsContext;
+  Did.LeavesWork |= In.Did.LeavesWork;
+  Did.Configures |= In.Did.Configures;
+  MayMissAttributes |= In.Did.Configures;
+  // What it queues in one stream may follow the work of another.
+  if (In.Did.Waits || In.Did.Launches)
+    mayHaveWaited();
 
   if (!Known.IsComplete || In.Did.NeedsContext || (In.Did.Throws && Thrown)) {
     Blaming Scope(Pool, {Reason::GaveUp, Callee});
@@ -388,6 +428,7 @@ std::optional<Value> Interpreter::callBySummary(FunctionRef Callee,
   Value Returned = SummaryReader(*this, In, Passed, Call).apply(Unseen);
   if (In.Did.SelectsDevice || In.Did.RunsUnknownCode) {
     Did.SelectsDevice = true;
+    Streams.selectDevice(0, /*IsSure=*/false);
     FirstOnDevice = Pool.nextObject();
   }
   return Returned;

@@ -50,7 +50,7 @@ Interpreter::enter(FunctionRef Callee, const Arguments &Passed, PlaceRef Site) {
     return std::nullopt;
   }
   if (!Frames.empty() && (!OnDevice || F.is(Function::Launches)) &&
-      Whole.Graph.leadsToLaunch(Callee))
+      !Witnessed && Whole.Graph.leadsToDevice(Callee))
     Result.Followed.push_back(Callee);
   return std::exchange(Memory.Now.Result, Before.Result);
 }
@@ -73,7 +73,10 @@ std::optional<Value> Interpreter::enter(FunctionRef Callee,
   return Returned;
 }
 
-void Interpreter::noteFailure() { noteGap(Failure); }
+void Interpreter::noteFailure() {
+  if (!Witnessed)
+    noteGap(Failure);
+}
 
 bool Interpreter::canEnter(FunctionRef Callee, PlaceRef Site) {
   bool IsDeep = Frames.size() >= MaxCallDepth;
@@ -153,7 +156,9 @@ Value Interpreter::call(FunctionRef Callee, const Arguments &Passed,
   Callee = Code.definition(Callee);
   const Function &F = Code.declaration(Callee);
   if (Launch && OnDevice)
-    raise(&Checker::onDeviceCall, DeviceCall{placeOf(Site), Callee});
+    raise(&Checker::onDeviceCall,
+          DeviceCall{placeOf(Site), Callee, 0, 0,
+                     Site.Code == Op::Call && Site.is(Node::LeavesDevice)});
   if (!F.is(Function::HasBody) || F.is(Function::IsKernel) ||
       F.is(OnDevice ? Function::HostOnly : Function::DeviceOnly))
     return callOutOfSight(Callee, Passed, Site);
@@ -200,7 +205,7 @@ Value Interpreter::callIndirect(const Node &Site, llvm::ArrayRef<Value> In) {
   Value Target = named<ops::CallIndirect>(In).Callee;
   Arguments Passed(after<ops::CallIndirect>(In));
   if (Launch && Memory.spaceOf(Target) == Space::SymbolValue)
-    access(Target, placeOf(Site), false);
+    access(Target, Site, false);
   if (Value HostCode = hostCodeIn(Target)) {
     raise(&Checker::onDeviceCall, DeviceCall{placeOf(Site), {}, HostCode});
     return callOutOfSight({}, Passed, Site);
@@ -216,7 +221,7 @@ Value Interpreter::callIndirect(const Node &Site, llvm::ArrayRef<Value> In) {
 Value Interpreter::callVirtual(const Node &Site, llvm::ArrayRef<Value> In) {
   Arguments Passed(In);
   Value Self = named<ops::CallVirtual>(In).Object;
-  access(Self, placeOf(Site), false);
+  access(Self, Site, false);
   if (Value HostCode =
           hostCodeIn(readValue(Self, WordSize, /*IsPointer=*/false))) {
     raise(&Checker::onDeviceCall,

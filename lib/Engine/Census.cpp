@@ -105,10 +105,9 @@ void Census::count(FunctionRef Start, Visit First) {
     }
     Tally &Known = Tallies
                        .insert({{Launch.Site.id(), Launch.Target.id()},
-                                {Launch.Target, Launch.Site, Launch.Block}})
+                                {Launch.Target, Launch.Site, Launch.Sizes}})
                        .first->second;
-    for (auto [Old, New] : llvm::zip(Known.Block, Launch.Block))
-      Old = Old == New ? Old : 0;
+    Known.Sizes.merge(Launch.Sizes);
     Known.Pointers.resize(Launch.Pointers.size());
     for (auto [Into, Pointer] : llvm::zip(Known.Pointers, Launch.Pointers))
       merge(Into, resolve(In, Pointer));
@@ -123,9 +122,8 @@ static bool isFromLibrary(const Program &Code, FunctionRef F,
 
 void Census::describe(const Tally &Launch, LaunchReport &Report,
                       Coverage *Seen) const {
-  std::tie(Report.BlockX, Report.BlockY, Report.BlockZ) =
-      std::tuple_cat(Launch.Block);
-  Report.ThreadsPerBlock = Report.BlockX * Report.BlockY * Report.BlockZ;
+  Report.Sizes = Launch.Sizes;
+  Report.MayOptIn = Graph.configuresKernels(Launch.Site.Unit);
   if (!Seen)
     return;
   ++Seen->Launches;
@@ -224,8 +222,7 @@ void Census::conclude(std::vector<LaunchReport> &Launches, Coverage *Seen) {
          Kernel.InstanceName.empty() ? Kernel.Name : Kernel.InstanceName},
         &Launch);
     Tally &Known = *Entry->second;
-    for (auto [Old, New] : llvm::zip(Known.Block, Launch.Block))
-      Old = Old == New ? Old : 0;
+    Known.Sizes.merge(Launch.Sizes);
     if (!IsNew && Known.Pointers.size() == Launch.Pointers.size())
       for (auto [Into, Pointer] : llvm::zip(Known.Pointers, Launch.Pointers))
         merge(Into, Pointer);

@@ -11,6 +11,7 @@
 #include "Engine/LaunchReport.h"
 #include "Engine/Outcome.h"
 #include "Finding/Coverage.h"
+#include "IR/CallGraph.h"
 #include "llvm/ADT/MapVector.h"
 #include <map>
 
@@ -18,7 +19,8 @@ namespace launchlint {
 
 class Census {
 public:
-  explicit Census(const Program &Code) : Code(Code) {}
+  Census(const Program &Code, const CallGraph &Graph)
+      : Code(Code), Graph(Graph) {}
 
   /// Counts a function that is judged by itself, and the summaries that it
   /// used.
@@ -41,7 +43,7 @@ private:
   struct Tally {
     FunctionRef Kernel;
     PlaceRef Site;
-    std::array<uint16_t, NumAxes> Block;
+    LaunchSizes Sizes;
     std::vector<std::optional<Provenance>> Pointers;
   };
 
@@ -53,6 +55,7 @@ private:
   void addGaps(Coverage &Seen) const;
 
   const Program &Code;
+  const CallGraph &Graph;
   llvm::MapVector<uint64_t, Counted> Functions;
   llvm::DenseSet<uint64_t> Called;
   /// By the site and the kernel.

@@ -42,6 +42,8 @@ struct DeviceCall {
   Value HostCode = 0;
   /// For a virtual call.
   Value Object = 0;
+  /// The callee has no code for the device.
+  bool IsHostOnly = false;
 };
 
 /// What the type of a pointer says of its target.
@@ -63,6 +65,25 @@ struct DyingCopy {
   PlaceRef Place;
 };
 
+/// Host code uses memory that is the device's, or that pending work can reach.
+struct HostAccess {
+  Value Address = 0;
+  /// Zero where unknown.
+  int64_t Size = 0;
+  bool Writes = false;
+  PlaceRef Place;
+  /// The function that does it; may be empty.
+  llvm::StringRef By;
+};
+
+/// A call of the runtime or of a library, with the values of its operands.
+template <class Operands> struct Asked : Operands {
+  const Node &How;
+  PlaceRef Place;
+  /// The node's text.
+  llvm::StringRef Name;
+};
+
 class Checker {
 public:
   explicit Checker(Execution &Run)
@@ -76,6 +97,8 @@ public:
   virtual bool onArgumentArray(Value /*Array*/) { return true; }
   /// The arguments are known, and the kernel has not run.
   virtual void onLaunch() {}
+  /// Whether the kernel must be followed, whatever it is given.
+  virtual bool wantsKernel() { return false; }
   /// Some destination has a fault.
   virtual void onDeviceAccess(const DeviceAccess &) {}
   /// A kernel uses memory, all of which is watched and none at fault.
@@ -88,6 +111,23 @@ public:
   /// Whether a kernel that can reach the object must be followed, although the
   /// device can use it.
   virtual bool watches(ObjectId) const { return false; }
+
+  // The host's requests, before they take effect. These may be rehearsed.
+
+  virtual void onRuntimeCopy(const Asked<ops::RuntimeCopy> &) {}
+  virtual void onFree(const Asked<ops::Free> &) {}
+  virtual void onSymbol(const Asked<ops::SymbolAddress> &) {}
+  virtual void onOperand(const Asked<ops::Operand> &) {}
+  /// Raised for a launch that is sure to run.
+  virtual void onLaunchSizes(const Asked<ops::Launch> &) {}
+
+  /// The launch that follows has clusters of this size.
+  virtual void onCluster(ops::Cluster) {}
+  /// The attribute and its value are zero if code out of sight gets the kernel.
+  virtual void onConfigure(ops::Configure) {}
+  /// Work is about to join its stream.
+  virtual void onQueue(const QueuedWork &) {}
+  virtual void onHostDereference(const HostAccess &) {}
 
   /// On either side.
   virtual void onInstance(const InstanceUse &) {}

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Engine/Execution.h"
+#include "Target/Target.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace launchlint {
@@ -55,13 +56,69 @@ int64_t Execution::lengthOf(Value Array) {
   Position At = T.position();
   if (int64_t Size = Pool.target(T).Size)
     return (std::min(At.End, Size) - At.Offset) / WordSize;
-  auto [Container, LengthOffset] = Owners.lookup(T.object());
-  if (!Container || At.Offset ||
-      Memory.onlyTarget(Memory.read(Container, WordSize)) != T.object())
-    return Unbounded;
-  const Term &Length =
-      Pool[Memory.read(Pool.field(Container, LengthOffset, 0), WordSize)];
+  const Term &Length = Pool[At.Offset ? 0 : elementsOf(T.object()).first];
   return Length.is(Type::Number) ? Length.number() : Unbounded;
+}
+
+std::pair<Value, int64_t> Execution::elementsOf(ObjectId Id) {
+  auto [Container, Size] = Owners.lookup(Id);
+  if (!Container || Memory.onlyTarget(Memory.read(Container, WordSize)) != Id)
+    return {};
+  return {Memory.read(Pool.field(Container, WordSize, 0), WordSize), Size};
+}
+
+/// Whether a pointer into a Pinned object may lie in a range that is.
+bool Execution::isRegistered(const Term &Status, Position At) const {
+  const Ranges &Known = Registered[detailOfStatus(Status)];
+  return Known.empty() || llvm::any_of(Known, [&](const auto &Range) {
+           return At.Offset < Range.second &&
+                  (At.Stride || At.Offset >= Range.first);
+         });
+}
+
+std::optional<Space> Execution::faultOf(ObjectId Id, Position At,
+                                        Value Status) {
+  Space Where = spaceOfStatus(Pool[Status]);
+  if (Where == Space::Pinned && !isRegistered(Pool[Status], At))
+    Where = Space::Host;
+  switch (Where) {
+  case Space::Host:
+    if (Options.PageableMemoryAccess || Id < MaybeRegistered ||
+        Pool.object(Id).MayBeRegistered)
+      return std::nullopt;
+    return Where;
+  case Space::Local:
+  case Space::Shared:
+    return Launch && Launch->FromDevice && Id < Launch->FirstObject
+               ? std::optional(Where)
+               : std::nullopt;
+  case Space::Unknown:
+  case Space::Device:
+  case Space::Pinned:
+  case Space::Managed:
+  case Space::Context:
+    return std::nullopt;
+  default:
+    return Where;
+  }
+}
+
+bool Execution::runsOnAnyGpu() {
+  return !frame().Facts->HadErrors &&
+         !Logic.dependsOn(Memory.Now.Path, [&](uint32_t, const Test &T) {
+           const Term &Left = Pool[T.Left], &Right = Pool[T.Right];
+           // The program may stop because the GPU has not so much.
+           if (T.IsAssumed)
+             return T.IsBound && (T.Kind & Traits::Opaque) &&
+                    std::max(Left.interval().Low, Right.interval().Low) >=
+                        MaxThreadsInBlock;
+           auto IsArgument = [](const Term &Side) {
+             return Side.is(Type::Unknown) && Side.isInput();
+           };
+           bool TestsCount = (Left.isNumber(0) && IsArgument(Right)) ||
+                             (Right.isNumber(0) && IsArgument(Left));
+           return (T.Kind & Traits::Opaque) && !TestsCount;
+         });
 }
 
 KernelPath Execution::pathTo(unsigned Index, llvm::StringRef MemberPath) const {
@@ -74,15 +131,27 @@ KernelPath Execution::pathTo(unsigned Index, llvm::StringRef MemberPath) const {
 
 void Execution::report(Finding What, const Trace &Evidence, llvm::StringRef Key,
                        llvm::unique_function<bool()> Stands) {
-  if (Work.exhausted() || !What.Where.isValid() ||
-      (Launch && !Launch->Reported.insert(Key).second) ||
-      !Options.isEnabled(What.Id))
+  WasReported = !Work.exhausted() && What.Where.isValid() &&
+                (!Launch || Launch->Reported.insert(Key).second) &&
+                Options.isEnabled(What.Id);
+  if (!WasReported || IsRehearsal)
     return;
   Candidates.push_back(
       {{std::move(What), Evidence.SourceWhere,
-        Launch ? Code.locate(launchInUserCode()) : Location(),
+        Launch ? Code.locate(launchInUserCode()) : Evidence.Access,
         Evidence.RestsOnType, Evidence.Source.Kind == OriginKind::Container},
        std::move(Stands)});
+  // Other fixes are asked for.
+  if (!Launch)
+    Candidates.back().Found.Origin = {};
+}
+
+void Execution::requestFix(PlaceRef Call, llvm::StringRef Replacement) {
+  if (!WasReported || IsRehearsal)
+    return;
+  Verdict &Last = Candidates.back().Found;
+  Last.Origin = Code.locate(Call);
+  Last.Replacement = Replacement.str();
 }
 
 void Execution::doubt(const KernelPath &Path) {

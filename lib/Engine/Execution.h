@@ -11,12 +11,11 @@
 
 #include "Domain/Store.h"
 #include "Engine/Outcome.h"
+#include "Engine/StreamOrder.h"
 #include "llvm/ADT/FunctionExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace launchlint {
-
-using Arguments = llvm::SmallVector<Value, 8>;
 
 /// How a kernel names a pointer: "grid.cells".
 struct KernelPath {
@@ -37,9 +36,16 @@ struct Tag {
   KernelPath Path;
 };
 
-struct LaunchShape {
-  std::array<Value, NumAxes> Grid = {}, Block = {};
-  Value SharedBytes = 0, Stream = 0;
+/// Bytes that one thread of a kernel is sure to use.
+struct Touch {
+  ObjectId Id = 0;
+  /// None where it is unknown.
+  std::optional<int64_t> Offset;
+  int64_t Size = 0;
+  bool Writes = false;
+  /// Those of a Node.
+  uint8_t Flags = 0;
+  PlaceRef Place;
 };
 
 struct ActiveLaunch {
@@ -50,6 +56,8 @@ struct ActiveLaunch {
   Arguments Passed;
   /// It only goes into a graph, so its arguments may be placeholders.
   bool MayNotRun = false;
+  /// It is known to run after the call has returned.
+  bool Lingers = false;
   /// For a launch that a graph repeats, where it was captured.
   PlaceRef CapturedAt;
   bool FromDevice = false;
@@ -117,6 +125,8 @@ public:
     /// An index into Calls.
     uint32_t Call = 0;
     ObjectId FirstObject = 0;
+    /// The jumps that it has made, after which the program goes on.
+    uint32_t Jumps = 0;
     llvm::SmallVector<Value, 16> Slots;
     llvm::SmallVector<ObjectId> Variables;
     /// The states on their way to later labels.
@@ -133,6 +143,7 @@ public:
 
   Execution(const Program &Code, const Settings &Options)
       : Code(Code), Options(Options) {}
+  virtual ~Execution() = default;
 
   const Program &Code;
   const Settings &Options;
@@ -140,12 +151,31 @@ public:
   Conditions Logic{Work};
   Values Pool{Logic};
   Store Memory{Pool, Logic, Work};
+  StreamOrder Streams{Pool, Memory};
   std::deque<Frame> Frames;
   std::vector<CallRecord> Calls = std::vector<CallRecord>(1);
   std::deque<Tag> Tags = std::deque<Tag>(1);
   /// Null outside a launch.
   ActiveLaunch *Launch = nullptr;
   bool OnDevice = false;
+  /// That the machine lets the GPU use pageable memory.
+  Condition Pageable = Never;
+  /// A callee's request is being tried with the caller's values. A report only
+  /// makes the engine follow that callee.
+  bool IsRehearsal = false;
+  /// A round of a loop is running that stands for all later ones.
+  bool InGeneralRound = false;
+  /// An attribute of a kernel may have been set without an event.
+  bool MayMissAttributes = false;
+
+  /// The objects whose release has been reported, which explains what follows.
+  llvm::SmallDenseSet<ObjectId, 2> FreedTooEarly;
+
+  /// Follows one thread of a kernel, counted along x, and lists what it uses.
+  virtual std::vector<Touch> witness(const QueuedWork &Queued,
+                                     int64_t Thread) = 0;
+  /// The flags of a kernel and of the functions that it calls, together.
+  virtual uint32_t flagsWithin(FunctionRef Kernel) = 0;
 
   // Execution.cpp.
   Frame &frame() { return Frames.back(); }
@@ -156,6 +186,18 @@ public:
   }
   /// The pointers from Array to its end, or Unbounded where that is unknown.
   int64_t lengthOf(Value Array);
+  /// The number of a container's elements and the size of one; else zeros.
+  std::pair<Value, int64_t> elementsOf(ObjectId Id);
+  /// Where the object lies, if the device cannot use it there.
+  std::optional<Space> faultOf(ObjectId Id, Position At, Value Status);
+  /// Whether the path is free of tests out of sight, which might ask what the
+  /// GPU can do.
+  bool runsOnAnyGpu();
+  /// The device's view of a kernel, where that is in sight.
+  FunctionRef onDevice(FunctionRef Kernel) const {
+    FunctionRef Twin = Code.inDevicePass(Kernel);
+    return Twin ? Twin : Kernel;
+  }
   const Layout &layoutOf(FunctionRef Kernel, const Parameter &P) const {
     return Code.unitIR(Kernel.Unit).Layouts[P.Shape];
   }
@@ -165,6 +207,8 @@ public:
   /// away. Key makes it one of a kind within the launch.
   void report(Finding What, const Trace &Evidence, llvm::StringRef Key,
               llvm::unique_function<bool()> Stands = nullptr);
+  /// Asks for the fix that was prepared at a call, for the last report.
+  void requestFix(PlaceRef Call, llvm::StringRef Replacement = "");
   bool isReported(llvm::StringRef Key) const {
     return Launch && Launch->Reported.contains(Key);
   }
@@ -211,6 +255,15 @@ protected:
   Origin originOf(Value Pointer, uint32_t *MadeIn = nullptr);
   Origin originOf(const Object &Target, PlaceRef Place, uint32_t &Call) const;
 
+  bool isRegistered(const Term &Status, Position At) const;
+
+  using Ranges = llvm::SmallVector<std::pair<int64_t, int64_t>, 2>;
+  /// The details of the status Pinned; the first stands for a whole object.
+  std::vector<Ranges> Registered = std::vector<Ranges>(1);
+  /// Objects below this may have been registered through an unknown pointer.
+  ObjectId MaybeRegistered = 0;
+  /// The last report was kept, or in a rehearsal that there was one.
+  bool WasReported = false;
   Outcome Result;
   std::vector<Candidate> Candidates;
   std::vector<Release> Releases;
@@ -218,7 +271,7 @@ protected:
   Arguments DeviceGlobals;
   /// The last copy into each object that carried pointers.
   llvm::DenseMap<ObjectId, std::pair<PlaceRef, llvm::StringRef>> Uploads;
-  /// For a container's elements, the container and where it keeps their number.
+  /// For a container's elements, the container and the size of one.
   llvm::DenseMap<ObjectId, std::pair<Value, int64_t>> Owners;
 };
 

@@ -45,11 +45,15 @@ Outcome Interpreter::run() {
   const Function &F = Code.function(Root);
   OnDevice = F.is(Function::IsKernel) || F.is(Function::DeviceOnly);
   AtProgramStart = F.is(Function::IsMain);
+  StartsOnHost = AtProgramStart || F.is(Function::HostOnly);
+  MayMissAttributes =
+      !AtProgramStart && Whole.Graph.configuresKernels(Root.Unit);
   Analyzer::Allowances Granted = Whole.allowancesFor(Root);
   Work.Limit = Granted.Own;
   Casual = {Granted.Casual, Options.InlineBudget};
   Useful = {Granted.Useful, Granted.Useful};
   Needed = {Granted.Needed, std::min(Granted.Own, Granted.Needed)};
+  ForWitnesses = {Granted.Own / 4, Granted.Own / 16};
   Pageable = Pool.coinToss();
   FirstInnerTest = Logic.nextTest();
 
@@ -57,6 +61,7 @@ Outcome Interpreter::run() {
   if (!Returned)
     noteFailure();
   Result.Steps = Work.Spent;
+  Did.LeavesWork |= !Streams.isIdle();
 
   Work.Limit = Work.Spent + Options.WorkBudget;
   for (Candidate &Next : Candidates)
@@ -154,6 +159,10 @@ Value Interpreter::compute(const Node &N, llvm::ArrayRef<Value> In) {
                                  : Pool.number(N.number());
   case Op::Unknown: {
     uint8_t Origin = N.traits();
+    // This is the index that a framework gives its functor.
+    if (Witnessed && (Origin & Traits::PerThread) &&
+        frame().Body->is(Function::IsWrapper))
+      return Pool.number(Witnessed->Thread);
     for (Value Input : In)
       Origin |= Pool[Input].traits();
     return Pool.unknown(Origin);
@@ -253,7 +262,7 @@ Value Interpreter::computeMemory(const Node &N, llvm::ArrayRef<Value> In) {
     return load(N, named<ops::Load>(In).Address);
   case Op::Store: {
     auto [Address, Item] = named<ops::Store>(In);
-    access(Address, placeOf(N), true);
+    access(Address, N, true);
     if (Launch && Pool[Item].hasAddress() &&
         Memory.spaceOf(Address) != Space::Local) {
       // The thread that reads it back need not be this one.
@@ -268,8 +277,8 @@ Value Interpreter::computeMemory(const Node &N, llvm::ArrayRef<Value> In) {
   case Op::Copy: {
     auto [To, From] = named<ops::Copy>(In);
     if (N.Size) {
-      access(From, placeOf(N), false);
-      access(To, placeOf(N), true);
+      access(From, N, false);
+      access(To, N, true);
       if (liesOutOfSight(To))
         handOver(Pool.field(From, 0, N.Size),
                  {/*KeepsFirst=*/true, /*Escapes=*/true});
@@ -278,12 +287,12 @@ Value Interpreter::computeMemory(const Node &N, llvm::ArrayRef<Value> In) {
     return To;
   }
   case Op::Zero:
-    access(named<ops::Zero>(In).Address, placeOf(N), true);
+    access(named<ops::Zero>(In).Address, N, true);
     Memory.zero(named<ops::Zero>(In).Address, N.Size);
     return 0;
   case Op::Access: {
     Value Address = named<ops::Access>(In).Address;
-    access(Address, placeOf(N), N.is(Node::Writes) && !N.is(Node::MayOnlyRead));
+    access(Address, N, N.is(Node::Writes) && !N.is(Node::MayOnlyRead));
     if (N.is(Node::Writes) && !N.is(Node::KeepsContents))
       Memory.forget(Address, N.Size);
     return 0;
@@ -317,6 +326,7 @@ Value Interpreter::computeLibrary(const Node &N, llvm::ArrayRef<Value> In) {
   case Op::SymbolAddress: {
     Value Symbol = named<ops::SymbolAddress>(In).Symbol;
     noteSteering(Symbol);
+    request(N, In);
     ObjectId Twin = Pool.object(Memory.onlyTarget(Symbol)).Twin;
     return Twin ? Pool.pointer(Twin) : Pool.unknown(Traits::Opaque);
   }
@@ -324,7 +334,29 @@ Value Interpreter::computeLibrary(const Node &N, llvm::ArrayRef<Value> In) {
     return memoryType(named<ops::MemoryType>(In).Pointer);
   case Op::EndCapture:
     return endCapture(named<ops::EndCapture>(In).Stream);
+  case Op::Reserve:
+    if (ObjectId Id = Memory.onlyTarget(named<ops::Reserve>(In).Elements))
+      Pool.object(Id).HasSpareRoom = true;
+    break;
+  case Op::Operand:
+    request(N, In);
+    break;
+  case Op::Configure:
+    Did.Configures = true;
+    raise(&Checker::onConfigure, named<ops::Configure>(In));
+    break;
+  case Op::Cluster:
+    raise(&Checker::onCluster, named<ops::Cluster>(In));
+    break;
+  case Op::Wait:
+    wait(N, named<ops::Wait>(In).Handle);
+    break;
+  case Op::Order:
+    Did.Waits = true;
+    Streams.order(named<ops::Order>(In).Later, named<ops::Order>(In).Earlier);
+    break;
   case Op::Free:
+    request(N, In);
     release(placeOf(N), textOf(N), named<ops::Free>(In).Pointer);
     break;
   case Op::Discard:
@@ -339,12 +371,21 @@ Value Interpreter::computeLibrary(const Node &N, llvm::ArrayRef<Value> In) {
     break;
   case Op::Transfer: {
     auto Parts = named<ops::Transfer>(In);
+    if (!Pool[Parts.Bytes].isNumber(0) && (OnDevice || !N.is(Node::IsRemote))) {
+      access(Parts.From, N, false);
+      access(Parts.To, N, true);
+    }
     transfer(placeOf(N), textOf(N), Parts);
-    record({capturing(), placeOf(N), {}, {}, Arguments(In)}, Parts.Stream);
     break;
   }
+  case Op::RuntimeCopy:
+    request(N, In);
+    runtimeCopy(N, named<ops::RuntimeCopy>(In));
+    break;
   case Op::SelectDevice:
     Did.SelectsDevice = true;
+    Streams.selectDevice(named<ops::SelectDevice>(In).Device,
+                         !OpenBranches && !InGeneralRound);
     FirstOnDevice = Pool.nextObject();
     break;
   case Op::Reset:
@@ -414,9 +455,16 @@ Value Interpreter::branch(Condition Test, llvm::function_ref<Value()> Then,
   Condition Whole = Other.Path, NotTaken = Logic.select(Test, Never, Whole);
   Other.Path = NotTaken;
   Memory.Now.Path = Taken;
-  Value First = Then();
+  auto Run = [&](llvm::function_ref<Value()> Arm) {
+    uint32_t Jumps = frame().Jumps;
+    Value Yielded = Arm();
+    if (!Memory.Now.isLive() && Jumps == frame().Jumps)
+      Logic.assume(Test);
+    return Yielded;
+  };
+  Value First = Run(Then);
   std::swap(Memory.Now, Other);
-  Value Second = Else();
+  Value Second = Run(Else);
   if (Aborted)
     return 0;
   if (Other.Path != Taken || Memory.Now.Path != NotTaken)
@@ -440,6 +488,8 @@ Value Interpreter::forEachAlternative(Value V,
 void Interpreter::jump(int64_t Label, State From) {
   if (!From.isLive())
     return;
+  // To return from main is to end the program.
+  frame().Jumps += Label != 0 || !frame().Body->is(Function::IsMain);
   for (auto &[Target, Waiting] : llvm::reverse(frame().Pending))
     if (Target == Label) {
       Waiting = Memory.merge(std::move(From), std::move(Waiting));

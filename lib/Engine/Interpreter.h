@@ -23,12 +23,16 @@
 
 namespace launchlint {
 
-class Interpreter : public Execution {
+class Interpreter final : public Execution {
 public:
   Interpreter(Analyzer &Whole, FunctionRef Root);
 
   /// Runs once, with unknown arguments.
   Outcome run();
+  std::vector<Touch> witness(const QueuedWork &Queued, int64_t Thread) override;
+  uint32_t flagsWithin(FunctionRef Kernel) override {
+    return Whole.flagsWithin(onDevice(Kernel));
+  }
 
 private:
   friend class SummaryWriter;
@@ -66,7 +70,11 @@ private:
     Memory
   };
 
-  using Ranges = llvm::SmallVector<std::pair<int64_t, int64_t>, 2>;
+  /// One thread of a kernel that runs only to show what it uses.
+  struct Witness {
+    int64_t Thread = 0;
+    std::vector<Touch> Touched;
+  };
 
   // Interpreter.cpp: expressions and control.
   PlaceRef placeOf(const Node &N) { return {frame().Ref.Unit, N.Place}; }
@@ -76,8 +84,9 @@ private:
   bool isRunning() { return Memory.Now.isLive() && !Aborted; }
   template <class Method, class... Ts>
   void raise(Method Event, const Ts &...Details) {
-    for (const std::unique_ptr<Checker> &Listener : Listeners)
-      (*Listener.*Event)(Details...);
+    if (!Witnessed)
+      for (const std::unique_ptr<Checker> &Listener : Listeners)
+        (*Listener.*Event)(Details...);
   }
   Arguments makeArguments();
   Value evaluate(uint32_t Id);
@@ -162,13 +171,30 @@ private:
   void transfer(PlaceRef Site, llvm::StringRef Name, ops::Transfer Parts);
   void release(PlaceRef Site, llvm::StringRef Name, Value Pointer);
   void setRegistered(Value Pointer, std::optional<Value> Bytes);
-  bool isRegistered(const Term &Status, Position At) const;
   Value memoryType(Value Pointer);
   void reset(const Node &N);
   Condition capturing();
   void record(CapturedWork Step, Value Stream);
   Value endCapture(Value Stream);
   void replay(PlaceRef Site, Value Recording);
+
+  // Requests.cpp: what the host asks of the runtime.
+  void request(const Node &N, llvm::ArrayRef<Value> In);
+  /// Returns whether a check objects.
+  bool rehearse(const Request &Theirs, llvm::ArrayRef<Value> In);
+  void announce(uint32_t Unit, const Node &N, llvm::ArrayRef<Value> In);
+  void runtimeCopy(const Node &N, ops::RuntimeCopy Parts);
+  void queue(QueuedWork Work, PlaceRef Site);
+  void wait(const Node &N, Value Handle);
+  void mayHaveWaited();
+  /// Whether a caller's finding could come of the host using that memory.
+  bool isDoubtfulOnHost(const Term &Pointer);
+  void noteDereference(const Term &Pointer);
+  void dereference(Value Address, const Node &N, bool Writes);
+
+  // Witnesses.cpp.
+  Value indexOfWitness(const Node &N);
+  void noteTouch(Value Address, const Node &N, bool Writes);
 
   // Launches.cpp.
   void launch(const Node &N, llvm::ArrayRef<Value> In);
@@ -185,7 +211,8 @@ private:
   Arguments passedPointers();
   /// Those, and the ones that the kernel reads from device variables.
   Arguments countedPointers();
-  Suspicion suspect(llvm::ArrayRef<Demand> Handed);
+  Suspicion suspect(llvm::ArrayRef<Demand> Handed,
+                    llvm::SmallVectorImpl<ObjectId> *Reached = nullptr);
   bool isWatched(ObjectId Id) const;
   bool mayBePlaceholder(Value Pointer);
   uint32_t noteDemand(Demand::Type Kind, Value Item);
@@ -198,9 +225,8 @@ private:
   bool runKernel();
   Arguments receiveArguments();
   Value geometry(const Node &N);
-  void access(Value Address, PlaceRef Place, bool Writes);
+  void access(Value Address, const Node &N, bool Writes);
   void useOnHost(Value Address);
-  std::optional<Space> faultOf(ObjectId Id, Position At, Value Status);
 
   // Summarize.cpp and ApplySummary.cpp.
   void summarize(std::optional<Value> Returned);
@@ -214,11 +240,13 @@ private:
   /// for what receives memory that the device cannot use. The last is kept
   /// apart, so that nothing else can use it up.
   Fund Casual, Useful, Needed;
+  Fund ForWitnesses;
+  Witness *Witnessed = nullptr;
   /// The steps that those have paid for.
   uint64_t Funded = 0;
   bool RegistersMemory = false;
-  /// That the machine lets the GPU use pageable memory.
-  Condition Pageable = Never;
+  /// The root is code of the host alone, so what it runs surely runs there.
+  bool StartsOnHost = false;
 
   /// Whether a caller may want the summary, and what goes into it.
   /// @{
@@ -227,8 +255,10 @@ private:
   std::map<Demand, uint32_t> Demands;
   /// The number of Passed demands, which come first.
   uint32_t NumPassed = 0;
+  uint32_t NumDereferenced = 0;
   std::set<std::pair<Value, Handover>> Handovers;
   llvm::DenseSet<ObjectId> InputsUsedOnHost;
+  std::vector<Request> Requests;
   /// @}
   /// For each site and target, where its visits lie in their list.
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, llvm::SmallVector<uint32_t, 1>>
@@ -249,10 +279,6 @@ private:
   /// The heaps at the last throws in the innermost try block; null outside one.
   llvm::SmallVectorImpl<Heap> *Thrown = nullptr;
 
-  /// The details of the status Pinned; the first stands for a whole object.
-  std::vector<Ranges> Registered = std::vector<Ranges>(1);
-  /// Objects below this may have been registered through an unknown pointer.
-  ObjectId MaybeRegistered = 0;
   /// Objects from this on were allocated on the current device.
   ObjectId FirstOnDevice = 0;
   std::deque<Capture> Captures;

@@ -29,6 +29,8 @@ Value Interpreter::geometry(const Node &N) {
   if (N.extent() == Extent::BlockSize || N.extent() == Extent::GridSize)
     return Known = IsConstant ? Pool.number(Size.Low)
                               : Pool.unknown(Traits::Free, {1, Most});
+  if (Witnessed)
+    return Known = indexOfWitness(N);
   Known =
       Pool.unknown(Traits::PerThread, {0, (IsConstant ? Size.Low : Most) - 1});
   if (Launch && !IsConstant)
@@ -121,16 +123,18 @@ bool Interpreter::runKernel() {
     for (auto [P, Argument] : llvm::zip(Launch->Body->Parameters, Received))
       if (layoutOf(Kernel, P).Type.Kind == TypeKind::Pointer &&
           !Pool[Argument].is(Type::Function))
-        access(Argument, {}, false);
+        access(Argument, Node(), false);
   } else {
-    Fund &Paying = Launch->HasOnlyPlaceholders ? Useful : Needed;
+    Fund &Paying = Witnessed                     ? ForWitnesses
+                   : Launch->HasOnlyPlaceholders ? Useful
+                                                 : Needed;
     llvm::SaveAndRestore Share(Paying.Allowance, Paying.Allowance / 2);
     Finished = enter(Kernel, Received, Launch->Site, Paying).has_value();
     if (!Finished)
       noteFailure();
     Finished &= Memory.Now.isLive();
   }
-  if (Finished) {
+  if (Finished && !Witnessed) {
     // One thread's writes may or may not be the last word.
     Condition Wrote = Pool.coinToss();
     Before.Memory = Memory.merge(Memory.Now.Memory, Before.Memory,
@@ -141,33 +145,6 @@ bool Interpreter::runKernel() {
   }
   Memory.Now = std::move(Before);
   return Finished;
-}
-
-/// Where the object lies, if the device cannot use it there.
-std::optional<Space> Interpreter::faultOf(ObjectId Id, Position At,
-                                          Value Status) {
-  Space Where = spaceOfStatus(Pool[Status]);
-  if (Where == Space::Pinned && !isRegistered(Pool[Status], At))
-    Where = Space::Host;
-  switch (Where) {
-  case Space::Host:
-    if (Options.PageableMemoryAccess || Id < MaybeRegistered ||
-        Pool.object(Id).MayBeRegistered)
-      return std::nullopt;
-    return Where;
-  case Space::Local:
-  case Space::Shared:
-    return Launch && Launch->FromDevice && Id < Launch->FirstObject
-               ? std::optional(Where)
-               : std::nullopt;
-  case Space::Unknown:
-  case Space::Device:
-  case Space::Pinned:
-  case Space::Managed:
-    return std::nullopt;
-  default:
-    return Where;
-  }
 }
 
 void Interpreter::useOnHost(Value Address) {
@@ -188,14 +165,19 @@ void Interpreter::useOnHost(Value Address) {
   }
 }
 
-void Interpreter::access(Value Address, PlaceRef Place, bool Writes) {
-  if (!OnDevice)
-    return useOnHost(Address);
+void Interpreter::access(Value Address, const Node &N, bool Writes) {
+  if (!OnDevice) {
+    useOnHost(Address);
+    return dereference(Address, N, Writes);
+  }
   if (!Launch)
     return;
+  PlaceRef Place = placeOf(N);
   if (const Term &At = Pool[Address]; Pool.target(At).Initial == Space::Local &&
                                       At.object() >= Launch->FirstObject)
     return;
+  if (Witnessed)
+    return noteTouch(Address, N, Writes);
   if (Writes)
     raise(&Checker::onDeviceWrite, Address, Place);
 

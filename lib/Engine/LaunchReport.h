@@ -9,6 +9,7 @@
 #define LAUNCHLINT_ENGINE_LAUNCHREPORT_H
 
 #include "Support/Location.h"
+#include <array>
 #include <string>
 #include <vector>
 
@@ -29,20 +30,42 @@ struct ArgumentReport {
   }
 };
 
+/// Each is Unknown where it is not one constant.
+struct LaunchSizes {
+  static constexpr int64_t Unknown = -1;
+
+  std::array<int64_t, 3> Grid = {Unknown, Unknown, Unknown}, Block = Grid;
+  int64_t SharedBytes = Unknown;
+  /// Nothing out of sight decides whether the launch happens.
+  bool IsUnconditional = false;
+
+  /// Zero where unknown.
+  unsigned threadsPerBlock() const;
+  /// Keeps what the two agree on.
+  void merge(const LaunchSizes &Other);
+  bool operator==(const LaunchSizes &Other) const {
+    return Grid == Other.Grid && Block == Other.Block &&
+           SharedBytes == Other.SharedBytes &&
+           IsUnconditional == Other.IsUnconditional;
+  }
+  template <class Archive> void fields(Archive &A) {
+    A(Grid, Block, SharedBytes, IsUnconditional);
+  }
+};
+
 struct LaunchReport {
   std::string Kernel;
   /// The kernel's name in its definition, or else in its first declaration.
   Location KernelLocation;
   Location Where;
-  /// Each is zero where it is not a constant.
-  unsigned ThreadsPerBlock = 0;
-  unsigned BlockX = 0, BlockY = 0, BlockZ = 0;
+  LaunchSizes Sizes;
+  /// The program may have raised the kernel's limit of shared memory.
+  bool MayOptIn = false;
   /// Left empty under Effort::Quick.
   std::vector<ArgumentReport> Arguments;
 
   template <class Archive> void fields(Archive &A) {
-    A(Kernel, KernelLocation, Where, ThreadsPerBlock, BlockX, BlockY, BlockZ,
-      Arguments);
+    A(Kernel, KernelLocation, Where, Sizes, MayOptIn, Arguments);
   }
 };
 

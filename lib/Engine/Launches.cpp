@@ -39,6 +39,10 @@ void Interpreter::launch(const Node &N, llvm::ArrayRef<Value> In) {
     return launchFromKernel(N, Parts.Kernel, Shape, Arguments(Given));
   Did.Launches = true;
   noteSteering(Parts.Kernel);
+  if (!N.is(Node::MayNotRun) &&
+      !(Named.is(Type::Function) &&
+        Code.declaration(Named.function()).is(Function::IsAlgorithm)))
+    request(N, In.drop_back(Given.size()));
   forEachAlternative(Pool.plain(Parts.Kernel), [&](Value Callee) {
     FunctionRef Kernel = Pool[Callee].is(Type::Function)
                              ? Code.definition(Pool[Callee].function())
@@ -53,6 +57,7 @@ void Interpreter::launch(const Node &N, llvm::ArrayRef<Value> In) {
     bool IsCaptured =
         !Pool[Pool.plain(Shape.Stream)].isNumber(0) && capturing() != Never;
     Active.MayNotRun = N.is(Node::MayNotRun) || IsCaptured;
+    Active.Lingers = N.is(Node::Lingers) && capturing() == Never && !OnDevice;
     llvm::SaveAndRestore Scope(Launch, &Active);
     std::optional<Arguments> Passed = readArguments(N, Given);
     if (!Passed || Passed->size() != Active.Body->Parameters.size())
@@ -106,7 +111,7 @@ void Interpreter::useUnknownKernel(Value Array) {
     suspect(Demand{Demand::Type::Passed, Pointer});
     llvm::SaveAndRestore Side(OnDevice, true);
     access(withTag(Pointer, {nullptr, {}, {"#" + std::to_string(Index + 1)}}),
-           {}, false);
+           Node(), false);
   }
   Memory.walk(Array, [&](ByteRange Range, unsigned Hops) {
     if (Hops == 2)
@@ -210,7 +215,18 @@ void Interpreter::finishLaunch() {
   if (!Launch->FromDevice)
     for (Value Variable : DeviceGlobals)
       Handed.push_back({Demand::Type::Copied, Variable});
-  Suspicion Worst = suspect(Handed);
+  QueuedWork Queued;
+  Suspicion Worst = suspect(Handed, &Queued.Reached);
+  if (Launch->Lingers) {
+    std::tie(Queued.Kernel, Queued.Shape, Queued.Passed) =
+        std::tie(Launch->Kernel, Launch->Shape, Launch->Passed);
+    Queued.Name = Launch->Body->Name;
+    PlaceRef Site = Launch->Site;
+    llvm::SaveAndRestore<ActiveLaunch *> Outside(Launch, nullptr);
+    queue(std::move(Queued), Site);
+  }
+  Follows |= llvm::any_of(
+      Listeners, [](const auto &Listener) { return Listener->wantsKernel(); });
   Worst = Follows ? Suspicion::Memory : Worst;
   Memory.Sealed.clear();
   Launch->HasOnlyPlaceholders = Worst == Suspicion::Placeholder;
@@ -264,7 +280,9 @@ bool Interpreter::mayBePlaceholder(Value Pointer) {
          !Logic.isOpaque(Logic.simplify(Empty, Memory.Now.Path));
 }
 
-Interpreter::Suspicion Interpreter::suspect(llvm::ArrayRef<Demand> Handed) {
+Interpreter::Suspicion
+Interpreter::suspect(llvm::ArrayRef<Demand> Handed,
+                     llvm::SmallVectorImpl<ObjectId> *Reached) {
   bool Suspect = false, HasPlaceholder = false, Notes = Summarizes && !OnDevice;
   auto Judge = [&](Value V) {
     HasPlaceholder = HasPlaceholder || mayBePlaceholder(V);
@@ -316,6 +334,8 @@ Interpreter::Suspicion Interpreter::suspect(llvm::ArrayRef<Demand> Handed) {
                            Pool.object(Range.Id).Initial))
       return false;
     raise(&Checker::onHandOver, Range.Id);
+    if (Reached)
+      Reached->push_back(Range.Id);
     Suspect |= isWatched(Range.Id);
     for (const Leaf &Status :
          Pool.leaves(Memory.contents(Range.Id).Status, Memory.Now.Path))
@@ -368,11 +388,17 @@ void Interpreter::noteVisit(std::vector<Visit> &List, FunctionRef Target,
   Visit New = {Target, siteIn(Level, Frames.size(), Site)};
   New.MovesOut = !Level && (Code.place(New.Site).InSystemHeader ||
                             receives(Frames.front(), 0));
-  constexpr int64_t MaxThreads = 1024;
-  for (unsigned Axis = 0; Launch && Axis != NumAxes; ++Axis)
-    if (Interval Size = Pool[Launch->Shape.Block[Axis]].interval();
-        Size.Low == Size.High && Size.Low > 0 && Size.Low <= MaxThreads)
-      New.Block[Axis] = Size.Low;
+  auto Constant = [&](Value V) {
+    Interval Size = Pool[V].interval();
+    return Size.Low == Size.High && Size.Low >= 0 ? Size.Low
+                                                  : LaunchSizes::Unknown;
+  };
+  if (Launch) {
+    llvm::transform(Launch->Shape.Grid, New.Sizes.Grid.begin(), Constant);
+    llvm::transform(Launch->Shape.Block, New.Sizes.Block.begin(), Constant);
+    New.Sizes.SharedBytes = Constant(Launch->Shape.SharedBytes);
+    New.Sizes.IsUnconditional = !Launch->MayNotRun && runsOnAnyGpu();
+  }
   for (Value Pointer : Pointers)
     New.Pointers.push_back(provenanceOf(Pointer));
   auto &Earlier = Visited[{New.Site.id(), Target.id()}];

@@ -173,6 +173,7 @@ void Interpreter::loop(ops::Loop Parts) {
                                   });
 
   for (unsigned Round = 0; Changed && !Aborted; ++Round) {
+    llvm::SaveAndRestore Later(InGeneralRound, true);
     // By now all that still changes has been made unknown several times over.
     if (Round == MaxRounds) {
       noteGap(
@@ -198,6 +199,8 @@ void Interpreter::loop(ops::Loop Parts) {
     Changed = false;
     if (!isRunning())
       break;
+    General.Begun |= Memory.Now.Begun;
+    General.Ended |= Memory.Now.Ended;
     General.Memory =
         Memory.merge(General.Memory, Memory.Now.Memory,
                      [&](Value Old, Value New, int64_t Size) {

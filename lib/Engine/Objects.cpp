@@ -149,11 +149,12 @@ Object Interpreter::describeAllocation(const Node &N) {
     Where = Space::Device;
   else if (Where == Space::Host && N.is(Node::ByNew) && Code.replacesNew())
     Where = Space::Unknown;
-  Object Info = describe(Where,
+  Object Info = describe(Where == Space::Arena ? Space::Device : Where,
                          N.Code == Op::Buffer || N.is(Node::InContainer)
                              ? OriginKind::Container
                              : OriginKind::Allocation,
                          N);
+  Info.MayBeManaged = Where == Space::Arena;
   Info.InStreamOrder = N.is(Node::InStreamOrder);
   return Info;
 }
@@ -163,11 +164,11 @@ Value Interpreter::allocateAs(const Node &N, Value Kind) {
     const Term &T = Pool[Item];
     bool IsKnown = T.is(Type::Number) &&
                    static_cast<uint64_t>(T.number()) < std::size(MemoryTypes);
-    return IsKnown
-               ? Pool.pointer(Memory.create(describe(MemoryTypes[T.number()],
-                                                     OriginKind::Allocation, N),
-                                            Pool.blank()))
-               : Pool.unknown(Traits::Opaque);
+    if (!IsKnown)
+      return Pool.unknown(Traits::Opaque);
+    Object Info = describe(MemoryTypes[T.number()], OriginKind::Allocation, N);
+    Info.MayBeManaged = N.is(Node::InArena);
+    return Pool.pointer(Memory.create(Info, Pool.blank()));
   });
 }
 
@@ -191,7 +192,7 @@ Value Interpreter::fromField(FieldRef Field, Value Pointer) {
 }
 
 Value Interpreter::buffer(const Node &N, Value Container) {
-  access(Container, placeOf(N), false);
+  access(Container, Node{Op::Access, 0, 0, N.Place}, false);
   Value Elements = readValue(Container, WordSize, /*IsPointer=*/false);
   if (N.space() == Space::Unknown || OnDevice)
     return Elements;
@@ -231,7 +232,7 @@ Value Interpreter::count(Value Owner, int64_t Change) {
 }
 
 Value Interpreter::load(const Node &N, Value Address) {
-  access(Address, placeOf(N), false);
+  access(Address, N, false);
   Value Loaded = readValue(Address, N.Size, N.is(Node::IsPointer));
   if (!OnDevice && N.is(Node::IsPointer) && mayHaveBeenSetAnotherWay(Address) &&
       llvm::is_contained({Space::Null, Space::Freed},

@@ -8,9 +8,9 @@
 #ifndef LAUNCHLINT_ENGINE_OUTCOME_H
 #define LAUNCHLINT_ENGINE_OUTCOME_H
 
+#include "Engine/LaunchReport.h"
 #include "Engine/Summary.h"
 #include "Finding/Finding.h"
-#include <array>
 
 namespace launchlint {
 
@@ -57,17 +57,16 @@ struct Visit {
   PlaceRef Site;
   /// The function only passes it on, so it belongs at the caller's call.
   bool MovesOut = false;
-  /// For a launch; zero where unknown.
-  std::array<uint16_t, NumAxes> Block = {};
+  LaunchSizes Sizes;
   /// For each pointer in the kernel's parameters, or each Passed demand.
   std::vector<Provenance> Pointers;
 
   bool operator==(const Visit &Other) const {
     return Target == Other.Target && Site == Other.Site &&
-           Block == Other.Block && Pointers == Other.Pointers;
+           Sizes == Other.Sizes && Pointers == Other.Pointers;
   }
   template <class Archive> void fields(Archive &A) {
-    A(Target, Site, MovesOut, Block[0], Block[1], Block[2], Pointers);
+    A(Target, Site, MovesOut, Sizes, Pointers);
   }
 };
 
@@ -102,16 +101,19 @@ struct Verdict {
   Finding What;
   /// Where a fix would go.
   Location Origin;
-  /// The launch in the user's code, which What.Where may only lead to.
+  /// The launch or host operation in the user's code, which What.Where may only
+  /// lead to.
   Location Launch;
   /// It rests on the type of an argument alone, so a caller's finding about the
   /// same launch and subject takes its place.
   bool YieldsToCaller = false;
   /// A container's type says where the memory lies.
   bool IsInContainer = false;
+  /// What the fix leaves open.
+  std::string Replacement;
 
   template <class Archive> void fields(Archive &A) {
-    A(What, Origin, Launch, YieldsToCaller, IsInContainer);
+    A(What, Origin, Launch, YieldsToCaller, IsInContainer, Replacement);
   }
 };
 
@@ -123,7 +125,8 @@ struct Outcome {
   std::vector<Verdict> Verdicts;
   std::vector<Visit> Launches, Calls;
   std::vector<Gap> Gaps;
-  /// The functions with launches that it followed in place to their end.
+  /// The functions that use the device and that it followed in place to their
+  /// end.
   std::vector<FunctionRef> Followed;
   uint64_t Steps = 0;
 

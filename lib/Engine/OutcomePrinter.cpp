@@ -22,9 +22,15 @@ public:
   void print(bool IsComplete) {
     constexpr llvm::StringLiteral Demands[] = {
         "passes to a kernel", "lets a kernel reach",
-        "lets a kernel reach what is in", "is steered by"};
+        "lets a kernel reach what is in", "is steered by", "dereferences"};
     for (const Demand &Next : In.Demands)
       line(Demands[static_cast<unsigned>(Next.Kind)], value(Next.Item));
+    for (const Request &Next : In.Requests) {
+      std::string Text = infoOf(Next.What.Code).Name.str();
+      for (Value Operand : Next.Operands)
+        Text += " " + value(Operand);
+      line("requests", Text);
+    }
     if (!IsComplete)
       return line("has no summary of its effects", "");
     for (const auto &[Address, How] : In.Handovers)
@@ -37,6 +43,7 @@ public:
          {std::pair(Did.RunsUnknownCode, "runs code out of sight"),
           {Did.Throws, "may throw"},
           {Did.Yields, "waits for other threads"},
+          {Did.LeavesWork, "leaves work on the device"},
           {Did.NeedsContext, "must be followed in place"}})
       if (Holds)
         line(Text, "");

@@ -17,10 +17,6 @@ void Interpreter::transfer(PlaceRef Site, llvm::StringRef Name,
   const Term &Length = Pool[Parts.Bytes];
   if (Length.is(Type::Number) && Length.number() <= 0)
     return;
-  if (OnDevice) {
-    access(Parts.From, Site, false);
-    access(Parts.To, Site, true);
-  }
   raise(&Checker::onCopy, Parts.To, Parts.From, Parts.Bytes, Site);
   Memory.walk(Parts.From, [&](ByteRange Range, unsigned) {
     raise(&Checker::onHandOver, Range.Id);
@@ -118,15 +114,6 @@ void Interpreter::setRegistered(Value Pointer, std::optional<Value> Bytes) {
       Known = Registered.insert(Known, Now);
     return Pool.number(encodeStatus(Space::Pinned, Known - Registered.begin()));
   });
-}
-
-/// Whether a pointer into a Pinned object may lie in a range that is.
-bool Interpreter::isRegistered(const Term &Status, Position At) const {
-  const Ranges &Known = Registered[detailOfStatus(Status)];
-  return Known.empty() || llvm::any_of(Known, [&](const auto &Range) {
-           return At.Offset < Range.second &&
-                  (At.Stride || At.Offset >= Range.first);
-         });
 }
 
 Value Interpreter::memoryType(Value Pointer) {

@@ -160,6 +160,7 @@ private:
     SummaryObject &Written = Out.Objects[ObjectNumbers[Id]];
     std::tie(Written.Cells, Written.Background, Written.Releases) =
         std::tuple(std::move(Cells), Background, std::move(Releases));
+    Written.Facts.HasMoved |= Moved && !Info.IsInput;
     if (Moved && !Info.IsInput)
       Written.Facts.Initial =
           Run.Memory.spaceOf(Pool.pointer(Id)).value_or(Space::Unknown);
@@ -182,6 +183,10 @@ void Interpreter::summarize(std::optional<Value> Returned) {
     (Wanted.Kind == Demand::Type::Passed ? Out.Demands[Number]
                                          : Out.Demands.emplace_back()) = {
         Wanted.Kind, Writer.value(Wanted.Item)};
+  Out.Requests = std::move(Requests);
+  for (Request &Next : Out.Requests)
+    for (Value &Operand : Next.Operands)
+      Operand = Writer.value(Operand);
   if (!Returned)
     return;
   for (auto [Address, How] : Handovers)

@@ -5,8 +5,9 @@
 // its own numbering.
 //
 // It holds no verdict on a caller. Where a caller meets a demand with memory
-// that the device cannot use, the function is followed in place, which yields
-// the exact conditions and the trace.
+// of the wrong side, or a check objects to a request with the caller's values,
+// the function is followed in place. That yields the exact conditions and the
+// trace.
 //
 //===----------------------------------------------------------------------===//
 
@@ -52,6 +53,8 @@ struct Demand {
     Copied,
     /// It says which function is called or launched, or with what.
     Steers,
+    /// The host reads or writes through it.
+    Dereferenced,
   };
   Type Kind = Type::Passed;
   Value Item = 0;
@@ -60,6 +63,15 @@ struct Demand {
     return std::tie(Kind, Item) < std::tie(Other.Kind, Other.Item);
   }
   template <class Archive> void fields(Archive &A) { A(Kind, Item); }
+};
+
+/// A call of the runtime or of a library, whose operands depend on inputs.
+struct Request {
+  uint32_t Unit = 0;
+  Node What;
+  std::vector<Value> Operands;
+
+  template <class Archive> void fields(Archive &A) { A(Unit, What, Operands); }
 };
 
 /// What code that is not followed may do with a pointer.
@@ -85,18 +97,24 @@ struct Doings {
   bool SelectsDevice = false;
   bool Throws = false;
   bool Yields = false;
+  /// It may wait for the device's work, or order it.
+  bool Waits = false;
+  /// It returns before work that it has queued is done.
+  bool LeavesWork = false;
+  bool Configures = false;
   /// It does what no summary can say, such as starting a thread or a capture.
   bool NeedsContext = false;
 
   template <class Archive> void fields(Archive &A) {
     A(Launches, RunsUnknownCode, WritesAnyGlobal, SelectsDevice, Throws, Yields,
-      NeedsContext);
+      Waits, LeavesWork, Configures, NeedsContext);
   }
 };
 
 struct Summary {
   Doings Did;
   std::vector<Demand> Demands;
+  std::vector<Request> Requests;
   /// These happen before the objects' cells are read and written.
   std::vector<std::pair<Value, Handover>> Handovers;
   /// The inputs for which it returns.
@@ -111,8 +129,8 @@ struct Summary {
   std::vector<Cause> Causes;
 
   template <class Archive> void fields(Archive &A) {
-    A(Did, Demands, Handovers, Returns, Result, Terms, Objects, Decisions,
-      Tests, Causes);
+    A(Did, Demands, Requests, Handovers, Returns, Result, Terms, Objects,
+      Decisions, Tests, Causes);
   }
 };
 

@@ -102,8 +102,11 @@ void Interpreter::discard(Value Address, bool KeepsFirst) {
 
 void Interpreter::runUnknownCode() {
   Did.RunsUnknownCode = true;
+  mayHaveWaited();
+  MayMissAttributes |= Whole.Graph.configuresKernels(Root.Unit);
   Memory.forget(Exposed);
   AtProgramStart = false;
+  Streams.selectDevice(0, /*IsSure=*/false);
   FirstOnDevice = Pool.nextObject();
 }
 
@@ -136,7 +139,7 @@ Value Interpreter::callOutOfSight(FunctionRef Callee, const Arguments &Passed,
       F.is(Function::HasBody) || (F.is(Function::IsLibrary) && CallsBack);
   bool IsLibrary = F.is(Function::IsLibrary) && !CallsBack;
   bool Escapes = !OnDevice && !IsLibrary;
-  if (Launch && !IsLibrary && !F.is(Function::HasBody) &&
+  if (Launch && !Witnessed && !IsLibrary && !F.is(Function::HasBody) &&
       !F.is(Function::HostOnly) && Callee && llvm::any_of(Passed, [&](Value V) {
         return suspect(Demand{Demand::Type::Reached, V}) == Suspicion::Memory;
       }))
@@ -152,6 +155,8 @@ Value Interpreter::callOutOfSight(FunctionRef Callee, const Arguments &Passed,
     // An input's own traits are those of the unknown that it stands for.
     Origin |= T.traits() | (Pool.target(T).Source ? Traits::Opaque : 0);
     bool ReadOnly = Site.cannotWriteThrough(Position);
+    if (Escapes && T.is(Type::Function))
+      raise(&Checker::onConfigure, ops::Configure{Argument, 0, 0});
     if (!T.hasAddress() && ReadOnly)
       continue;
     if (Escapes)
@@ -172,6 +177,8 @@ Value Interpreter::callOutOfSight(FunctionRef Callee, const Arguments &Passed,
   }
   if (Escapes)
     runUnknownCode();
+  else if (!F.is(Function::IsStandard) || !Callee)
+    mayHaveWaited();
   if (Launch && !IsLibrary)
     raise(&Checker::onDeviceWrite, Value(), placeOf(Site));
   if (!Callee || !F.is(Function::IsPredicate) || IsLibrary)
@@ -187,6 +194,8 @@ Value Interpreter::callOutOfSight(FunctionRef Callee, const Arguments &Passed,
 
 void Interpreter::forgetFootprint(FunctionRef Callee, const Arguments &Passed) {
   const Footprint &Print = Whole.Prints.of(Callee);
+  mayHaveWaited();
+  MayMissAttributes |= Whole.Graph.configuresKernels(Root.Unit);
   for (auto [Position, Argument] : llvm::enumerate(Passed)) {
     if (!Pool[Argument].hasAddress())
       continue;
@@ -217,6 +226,7 @@ void Interpreter::forgetFootprint(FunctionRef Callee, const Arguments &Passed) {
     for (Value Variable : DeviceGlobals)
       handOver(Variable);
   Did.SelectsDevice = true;
+  Streams.selectDevice(0, /*IsSure=*/false);
   FirstOnDevice = Pool.nextObject();
 }
 
@@ -269,6 +279,7 @@ void Interpreter::tryBlock(ops::Try Parts) {
         });
   Pool.Blame = 0;
   Memory.Now = std::move(Caught);
+  Streams.waitForAll();
   evaluate(Parts.Handlers);
   if (Aborted)
     return;
@@ -311,6 +322,7 @@ void Interpreter::runThread(llvm::ArrayRef<uint32_t> Operands) {
 
 void Interpreter::yield() {
   Did.Yields = true;
+  mayHaveWaited();
   Blaming Scope(Pool, {Reason::OtherWriter});
   // The thread has its own copy of what it was given, but not of what lies
   // behind.

@@ -19,29 +19,25 @@ StringRef Explanation::paramMemory() const {
   return GPU.oldest().Number < 20 ? "shared" : "constant";
 }
 
-uint64_t Explanation::registerFile() const {
-  unsigned Number = Compiled->GPU.Number;
-  // The small Tegra chips give a block half of their registers.
-  return Number < 30 || is_contained({32U, 53U, 62U}, Number) ? 32768 : 65536;
-}
-
 std::vector<unsigned> Explanation::blockSizes() const {
   std::set<unsigned> Sizes;
   for (const LaunchReport &Launch : Launches)
-    if (Launch.ThreadsPerBlock)
-      Sizes.insert(Launch.ThreadsPerBlock);
+    if (Launch.Sizes.threadsPerBlock())
+      Sizes.insert(Launch.Sizes.threadsPerBlock());
   if (Sizes.empty() && Kernel.MaxThreads)
     Sizes.insert(Kernel.MaxThreads);
   return {Sizes.begin(), Sizes.end()};
 }
 
-unsigned Explanation::largestBlock() const {
-  // A thread gets registers in eights, and warps get them four at a time.
-  constexpr uint64_t Granule = 4ULL * 32;
-  constexpr uint64_t MaxBlock = 1024;
-  uint64_t Registers =
-      alignTo(std::max<uint64_t>(Compiled->Before.Usage.Registers, 1), 8);
-  return std::min(alignDown(registerFile() / Registers, Granule), MaxBlock);
+uint64_t Explanation::threadLimit() const {
+  return Kernel.MaxThreads ? Kernel.MaxThreads : MaxThreadsInBlock;
+}
+
+uint64_t Explanation::staticSharedBytes() const {
+  uint64_t Bytes = 0;
+  for (const ValueDescription &Variable : Kernel.Shared)
+    Bytes += Variable.Size;
+  return Compiled ? Compiled->Before.Usage.Shared : Bytes;
 }
 
 static bool isCalled(const KernelDescription &Kernel, StringRef Name) {

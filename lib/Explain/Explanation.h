@@ -27,12 +27,11 @@ struct Explanation {
 
   /// "shared" on sm_1x, and "constant" since.
   llvm::StringRef paramMemory() const;
-  /// The 32-bit registers that one block may use, on the compiled target.
-  uint64_t registerFile() const;
   /// The constant block sizes of the launches, or else the launch bound.
   std::vector<unsigned> blockSizes() const;
-  /// The largest block that the compiled kernel's registers allow.
-  unsigned largestBlock() const;
+  /// The most threads in a block, by the target and __launch_bounds__.
+  uint64_t threadLimit() const;
+  uint64_t staticSharedBytes() const;
 };
 
 /// Each kernel once, in source order. A name that is not empty chooses among

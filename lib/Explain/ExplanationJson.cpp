@@ -70,10 +70,27 @@ static json::Value orNull(unsigned Number) {
   return Number ? json::Value(Number) : json::Value(nullptr);
 }
 
+static json::Value size(int64_t Size) {
+  return Size == LaunchSizes::Unknown ? json::Value(nullptr)
+                                      : json::Value(Size);
+}
+
+static json::Object limits(const Explanation &Next) {
+  return json::Object{
+      {"grid", arrayOf(MaxGridSize, size)},
+      {"block", arrayOf(MaxBlockSize, size)},
+      {"threadsPerBlock", Next.threadLimit()},
+      {"shared", DefaultSharedBytes},
+      {"sharedWithOptIn", orNull(Next.GPU.oldest().maxSharedBytes())}};
+}
+
 static json::Object launch(const LaunchReport &Launch) {
   return json::Object{
       {"location", place(Launch.Where)},
-      {"threadsPerBlock", orNull(Launch.ThreadsPerBlock)},
+      {"threadsPerBlock", orNull(Launch.Sizes.threadsPerBlock())},
+      {"grid", arrayOf(Launch.Sizes.Grid, size)},
+      {"block", arrayOf(Launch.Sizes.Block, size)},
+      {"dynamicShared", size(Launch.Sizes.SharedBytes)},
       {"arguments", arrayOf(Launch.Arguments, [](const ArgumentReport &Value) {
          return json::Object{{"path", toUtf8(Value.Path)},
                              {"memory", Value.Memory},
@@ -96,12 +113,12 @@ static json::Value compiled(const Explanation &Next) {
       {"spillStores", Usage.SpillStores},
       {"spillLoads", Usage.SpillLoads},
       {"shared", Usage.Shared},
-      {"registerFile", Next.registerFile()},
-      {"largestBlock", Next.largestBlock()},
+      {"registerFile", Found.registerFile()},
+      {"largestBlock", Found.largestBlock()},
       {"blocks", arrayOf(Next.blockSizes(), [&](unsigned Threads) {
          return json::Object{{"threads", Threads},
                              {"registers", Usage.Registers * Threads},
-                             {"fits", Threads <= Next.largestBlock()}};
+                             {"fits", Threads <= Found.largestBlock()}};
        })}};
 }
 
@@ -115,6 +132,7 @@ static json::Object kernel(const Explanation &Next) {
                       {"memory", Next.paramMemory()},
                       {"total", Kernel.Total},
                       {"limit", Next.Limit},
+                      {"launchLimits", limits(Next)},
                       {"hasBody", Kernel.HasBody},
                       {"parameters", arrayOf(Kernel.Params, parameter)},
                       {"launches", arrayOf(Next.Launches, launch)},

@@ -7,6 +7,7 @@
 
 #include "Explain/Explanation.h"
 #include "Report/Paths.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -97,11 +98,39 @@ static StringRef meaningOf(StringRef Memory) {
       .Default("points to memory of unknown origin");
 }
 
-static void printLaunch(const LaunchReport &Launch, raw_ostream &OS) {
-  OS << "\n  Launch" << at(Launch.Where);
-  if (Launch.ThreadsPerBlock)
-    OS << ", " << Launch.ThreadsPerBlock << " threads a block";
+static std::string sizeOf(int64_t Size) {
+  return Size == LaunchSizes::Unknown ? "?" : std::to_string(Size);
+}
+
+static void printSizes(const Explanation &Next, const LaunchReport &Launch,
+                       raw_ostream &OS) {
+  auto Shape = [](const auto &Sizes) {
+    return join(map_range(Sizes, sizeOf), " x ");
+  };
+  const LaunchSizes &Sizes = Launch.Sizes;
+  OS << formatv("    grid {0}, of at most {1}\n    block {2}, of at most {3} "
+                "threads{4}\n",
+                Shape(Sizes.Grid), Shape(MaxGridSize), Shape(Sizes.Block),
+                Next.threadLimit(),
+                Next.Kernel.MaxThreads ? " by __launch_bounds__" : "");
+  if (!Sizes.SharedBytes && !Next.staticSharedBytes())
+    return;
+  OS << formatv(
+      "    shared memory {0} static + {1} dynamic, of at most {2} bytes",
+      Next.staticSharedBytes(), sizeOf(Sizes.SharedBytes), DefaultSharedBytes);
+  if (unsigned Most = Next.GPU.oldest().maxSharedBytes();
+      Most > DefaultSharedBytes)
+    OS << ", or " << Most << " after opting in";
   OS << '\n';
+}
+
+static void printLaunch(const Explanation &Next, const LaunchReport &Launch,
+                        raw_ostream &OS) {
+  OS << "\n  Launch" << at(Launch.Where);
+  if (Launch.Sizes.threadsPerBlock())
+    OS << ", " << Launch.Sizes.threadsPerBlock() << " threads a block";
+  OS << '\n';
+  printSizes(Next, Launch, OS);
   for (const ArgumentReport &Argument : Launch.Arguments) {
     OS << "    " << printable(Argument.Path) << ' '
        << meaningOf(Argument.Memory);
@@ -144,13 +173,13 @@ static void printCompiled(const Explanation &Next, raw_ostream &OS) {
                 Usage.SpillStores, Usage.SpillLoads, Usage.Shared);
   for (unsigned Threads : Next.blockSizes())
     OS << formatv("    {0} {1} x {2} threads = {3} of {4} registers{5}\n",
-                  bar(Usage.Registers * Threads, Next.registerFile()),
+                  bar(Usage.Registers * Threads, Found.registerFile()),
                   Usage.Registers, Threads, Usage.Registers * Threads,
-                  Next.registerFile(),
-                  Threads > Next.largestBlock() ? "; the launch fails" : "");
+                  Found.registerFile(),
+                  Threads > Found.largestBlock() ? "; the launch fails" : "");
   OS << formatv("    the register file of {0} allows blocks of up to {1} "
                 "threads\n",
-                Next.registerFile(), Next.largestBlock());
+                Found.registerFile(), Found.largestBlock());
 }
 
 void printExplanationsAsText(ArrayRef<Explanation> Kernels, raw_ostream &OS) {
@@ -166,7 +195,7 @@ void printExplanationsAsText(ArrayRef<Explanation> Kernels, raw_ostream &OS) {
                     << (Next.GPU.Assumed ? " (assumed)\n\n" : "\n\n");
     printParams(Next, OS);
     for (const LaunchReport &Launch : Next.Launches)
-      printLaunch(Launch, OS);
+      printLaunch(Next, Launch, OS);
     printVariables(Next.Kernel, OS);
     if (Next.Compiled)
       printCompiled(Next, OS);

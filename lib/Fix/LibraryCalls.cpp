@@ -65,14 +65,14 @@ LibraryEffect libraryEffect(const CallExpr &Call, unsigned Argument,
       Callee.isTemplateInstantiation() && !isa<CXXMethodDecl>(Callee) &&
       (Call.getType()->isScalarType() || Call.getType()->isVoidType());
   // The fix turns a release into cudaFree.
-  if (Does(Primitive::Free))
+  if (Does(Primitive::Free) || Does(Primitive::FreeAs))
     return llvm::is_contained({"free", "cudaFree"}, calleeName(&Call))
                ? LibraryEffect::Releases
                : LibraryEffect::Unknown;
   if (Does(Primitive::Symbol) ||
       (!isStandard(Callee) && calleeName(&Call).contains("Symbol")))
     return LibraryEffect::NamesSymbol;
-  if (Does(Primitive::Copy) && Does(Primitive::Wait))
+  if (calleeName(&Call) == "cudaMemcpy")
     return stagesForDevice(Call, Argument) ? LibraryEffect::Stages
                                            : LibraryEffect::AccessesAnywhere;
   if (calleeName(&Call) == "cudaMemset" ||

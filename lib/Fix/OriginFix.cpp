@@ -11,6 +11,7 @@
 #include "Fix/LibraryCalls.h"
 #include "Fix/ManagedMemory.h"
 #include "Fix/Patch.h"
+#include "Fix/RuntimeCalls.h"
 #include "Fix/SymbolAddress.h"
 #include "Source/Locations.h"
 #include "Source/ParsedUnit.h"
@@ -27,13 +28,29 @@ namespace {
 /// Each origin is traced on its own, so this bounds the work on one function.
 constexpr size_t MaxOriginsInFunction = 128;
 
-OriginFix prepare(FunctionBody &Body, const Expr &Origin) {
+/// Which expressions can be mended for a check, and how.
+struct Mender {
+  Check For;
+  bool (*Fits)(const Stmt *);
+  std::string (*Mend)(FunctionBody &, const Expr &, SourceEditor &);
+};
+constexpr Mender Menders[] = {
+    {Check::HostPointer, isHostAllocation, moveToManagedMemory},
+    {Check::DeviceSymbol, isDeviceSymbol,
+     [](FunctionBody &Body, const Expr &E, SourceEditor &Editor) {
+       return lookUpSymbol(Body, cast<DeclRefExpr>(E), Editor);
+     }},
+    {Check::CopyArgs, isCopyWithDirection, changeDirection},
+    {Check::WrongFree, isRelease, changeRelease},
+    {Check::MissingSync, queuesWork, waitAfter}};
+
+OriginFix prepare(FunctionBody &Body, const Expr &Origin, const Mender &How) {
   const ASTContext &Context = Body.unit().Context;
   SourceEditor Editor(Context);
   const auto *Symbol = dyn_cast<DeclRefExpr>(&Origin);
-  std::string Description = Symbol ? lookUpSymbol(Body, *Symbol, Editor)
-                                   : moveToManagedMemory(Body, Origin, Editor);
+  std::string Description = How.Mend(Body, Origin, Editor);
   OriginFix Result;
+  Result.For = How.For;
   Result.Origin = locate(Symbol ? Symbol->getLocation() : Origin.getBeginLoc(),
                          Context.getSourceManager());
   if (Editor.refused())
@@ -43,8 +60,8 @@ OriginFix prepare(FunctionBody &Body, const Expr &Origin) {
   return Result;
 }
 
-void keepIfAgreed(std::map<Location, OriginFix> &Fixes, OriginFix Next) {
-  auto [It, IsNew] = Fixes.try_emplace(Next.Origin, Next);
+void keepIfAgreed(std::map<OriginFix::Key, OriginFix> &Fixes, OriginFix Next) {
+  auto [It, IsNew] = Fixes.try_emplace(Next.key(), Next);
   OriginFix &Kept = It->second;
   if (IsNew || !Kept.Remedy)
     return;
@@ -61,11 +78,26 @@ void keepIfAgreed(std::map<Location, OriginFix> &Fixes, OriginFix Next) {
 
 } // namespace
 
+std::optional<Fix> OriginFix::filledIn(StringRef Name) const {
+  auto Fill = [&](std::string &Text) {
+    if (size_t At = Name.empty() ? std::string::npos : Text.find(Blank);
+        At != std::string::npos)
+      Text.replace(At, Blank.size(), Name);
+  };
+  std::optional<Fix> Whole = Remedy;
+  if (Whole) {
+    Fill(Whole->Description);
+    for (Edit &Change : Whole->Edits)
+      Fill(Change.Text);
+  }
+  return Whole;
+}
+
 std::vector<OriginFix> collectOriginFixes(const ParsedUnit &Unit) {
   if (!Unit.Context.getLangOpts().CUDA)
     return {};
   llvm::TimeTraceScope Trace("launchlint origin fixes");
-  std::map<Location, OriginFix> Fixes;
+  std::map<OriginFix::Key, OriginFix> Fixes;
   FunctionList Pending = Unit.Functions;
   while (!Pending.empty()) {
     const FunctionDecl &Function = *Pending.back();
@@ -73,21 +105,23 @@ std::vector<OriginFix> collectOriginFixes(const ParsedUnit &Unit) {
     if (!Function.doesThisDeclarationHaveABody() || runsOnDevice(Function) ||
         Function.isDependentContext() || Function.isInvalidDecl())
       continue;
-    SmallVector<const Expr *> Origins;
+    SmallVector<std::pair<const Expr *, const Mender *>> Origins;
     bool Broken = false;
     walk(Function.getBody(), [&](const Stmt *S) {
       Broken |= isa<RecoveryExpr>(S);
       if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
         Pending.push_back(Lambda->getCallOperator());
-      else if (isHostAllocation(S) || isDeviceSymbol(S))
-        Origins.push_back(cast<Expr>(S));
+      else if (isa<CallExpr, CXXNewExpr, CXXDeleteExpr, DeclRefExpr>(S))
+        for (const Mender &How : Menders)
+          if (How.Fits(S))
+            Origins.emplace_back(cast<Expr>(S), &How);
       return !isa<LambdaExpr, UnaryExprOrTypeTraitExpr>(S);
     });
     if (Origins.empty() || Origins.size() > MaxOriginsInFunction || Broken)
       continue;
     FunctionBody Body(Unit, Function);
-    for (const Expr *Origin : Origins)
-      keepIfAgreed(Fixes, prepare(Body, *Origin));
+    for (auto [Origin, How] : Origins)
+      keepIfAgreed(Fixes, prepare(Body, *Origin, *How));
   }
   std::vector<OriginFix> Result;
   Result.reserve(Fixes.size());

@@ -2,7 +2,8 @@
 //
 // Pointer findings are made after the AST is gone, so each unit prepares a fix
 // for every allocation or device symbol that a launch in the same function
-// receives. A finding takes the one at its origin.
+// receives, and for every call of the runtime that one edit could mend. A
+// finding takes the one at its origin.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,6 +11,7 @@
 #define LAUNCHLINT_FIX_ORIGINFIX_H
 
 #include "Finding/Finding.h"
+#include "llvm/ADT/StringRef.h"
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,16 +20,24 @@ namespace launchlint {
 
 struct ParsedUnit;
 
+/// Stands, in a prepared fix, for the name that only the finding knows.
+constexpr llvm::StringLiteral Blank = "\1";
+
 struct OriginFix {
-  /// The start of the allocating call or new-expression, or the name of the
+  /// The start of the call, new- or delete-expression, or the name of the
   /// device symbol where host code uses it.
   Location Origin;
+  Check For = Check::HostPointer;
   std::optional<Fix> Remedy;
   /// Why there is no remedy.
   std::string Obstacle;
 
+  using Key = std::pair<Location, Check>;
+  Key key() const { return {Origin, For}; }
+  /// The remedy, with Name in its blanks.
+  std::optional<Fix> filledIn(llvm::StringRef Name) const;
   template <class Archive> void fields(Archive &A) {
-    A(Origin, Remedy, Obstacle);
+    A(Origin, For, Remedy, Obstacle);
   }
 };
 

@@ -15,7 +15,7 @@ namespace launchlint {
 CallGraph::CallGraph(const Program &Code)
     : Code(Code), UnitHashes(Code.units().size()) {
   llvm::IntEqClasses Connected(Code.units().size());
-  std::vector<uint32_t> Registering;
+  std::vector<uint32_t> Flags(Code.units().size());
   auto Append = [&](FunctionRef F, std::vector<FunctionRef> &List) {
     size_t Before = List.size();
     appendCallees(F, List);
@@ -23,26 +23,26 @@ CallGraph::CallGraph(const Program &Code)
       Infos[Next].HasCallers |= Next != F;
       Connected.join(F.Unit, Next.Unit);
     }
-    if (Code.outline(F).is(Function::Registers))
-      Registering.push_back(F.Unit);
+    Flags[F.Unit] |=
+        Code.outline(F).Flags & (Function::Registers | Function::Configures);
   };
   auto Visit = [&](llvm::ArrayRef<FunctionRef> Component) {
     describe(Component);
-    if (Infos[Component.front()].LeadsToLaunch)
-      llvm::append_range(Launchers, llvm::reverse(Component));
+    if (Infos[Component.front()].Leads)
+      llvm::append_range(DeviceUsers, llvm::reverse(Component));
   };
   for (uint32_t U = Code.units().size(); U-- != 0;)
     if (!Code.units()[U].IsCompanion)
       for (uint32_t Entry : llvm::reverse(Code.unitIR(U).Entries))
         Calls.from({U, Entry}, Append, Visit);
-  std::reverse(Launchers.begin(), Launchers.end());
+  std::reverse(DeviceUsers.begin(), DeviceUsers.end());
 
   Connected.compress();
-  std::vector<bool> GroupRegisters(Connected.getNumClasses());
-  for (uint32_t U : Registering)
-    GroupRegisters[Connected[U]] = true;
+  std::vector<uint32_t> OfGroup(Connected.getNumClasses());
+  for (auto [U, Own] : llvm::enumerate(Flags))
+    OfGroup[Connected[U]] |= Own;
   for (uint32_t U = 0; U != Code.units().size(); ++U)
-    RegistersMemory.push_back(GroupRegisters[Connected[U]]);
+    Nearby.push_back(OfGroup[Connected[U]]);
 }
 
 void CallGraph::appendCallees(FunctionRef F,
@@ -54,14 +54,14 @@ void CallGraph::appendCallees(FunctionRef F,
 void CallGraph::describe(llvm::ArrayRef<FunctionRef> Component) {
   constexpr uint64_t Most = 1 << 30;
   uint64_t Weight = 0;
-  bool LeadsToLaunch = false;
+  uint32_t Leads = 0;
   for (FunctionRef F : Component) {
     const Function &Body = Code.outline(F);
-    LeadsToLaunch |= Body.is(Function::Launches);
+    Leads |= Body.Flags & (Function::Launches | Function::UsesDevice);
     Weight += Body.Weight;
     for (Callee Next : Body.Callees) {
       const Info &Known = Infos[Code.definition({F.Unit, Next.Index})];
-      LeadsToLaunch |= Known.LeadsToLaunch;
+      Leads |= Known.Leads;
       // One that is not yet described lies in this cycle.
       Weight = std::min(
           Most, Weight + (uint64_t{Next.Calls} *
@@ -73,7 +73,7 @@ void CallGraph::describe(llvm::ArrayRef<FunctionRef> Component) {
     Info &Known = Infos[F];
     Known.Component = NumComponents;
     Known.Weight = Weight;
-    Known.LeadsToLaunch = LeadsToLaunch;
+    Known.Leads = Leads;
   }
 }
 
@@ -111,8 +111,8 @@ uint64_t CallGraph::hashOfUnit(uint32_t Unit) {
   uint64_t &Hash = UnitHashes[Unit];
   if (Hash)
     return Hash;
-  std::vector<uint64_t> Parts{Unit, Code.units()[Unit].Hash,
-                              RegistersMemory[Unit], Code.replacesNew()};
+  std::vector<uint64_t> Parts{Unit, Code.units()[Unit].Hash, Nearby[Unit],
+                              Code.replacesNew()};
   for (uint32_t I = 0; I != Code.unitIR(Unit).Globals.size(); ++I)
     Parts.push_back(Code.holdsOnlyHostMemory({Unit, I}));
   auto Add = [&](PlaceRef Place) {

@@ -16,9 +16,13 @@ class CallGraph {
 public:
   explicit CallGraph(const Program &Code);
 
-  /// The functions that may lead to a launch, callers before their callees.
-  llvm::ArrayRef<FunctionRef> launchers() const { return Launchers; }
-  bool leadsToLaunch(FunctionRef F) { return infoOf(F).LeadsToLaunch; }
+  /// The functions that lead to the device, callers before their callees.
+  llvm::ArrayRef<FunctionRef> deviceUsers() const { return DeviceUsers; }
+  /// Whether it may launch, or use the device in another way.
+  bool leadsToDevice(FunctionRef F) { return infoOf(F).Leads; }
+  bool leadsToLaunch(FunctionRef F) {
+    return infoOf(F).Leads & Function::Launches;
+  }
   /// Whether a function that the entries lead to mentions it.
   bool hasCallers(FunctionRef F) { return Infos[F].HasCallers; }
   bool inOneCycle(FunctionRef A, FunctionRef B) {
@@ -27,7 +31,13 @@ public:
   /// An estimate of the steps that it takes to follow F and all it calls.
   uint32_t weight(FunctionRef F) { return infoOf(F).Weight; }
   /// Whether this unit, or one that calls connect it with, registers memory.
-  bool registersMemory(uint32_t Unit) const { return RegistersMemory[Unit]; }
+  bool registersMemory(uint32_t Unit) const {
+    return Nearby[Unit] & Function::Registers;
+  }
+  /// Likewise for setting a kernel's attributes.
+  bool configuresKernels(uint32_t Unit) const {
+    return Nearby[Unit] & Function::Configures;
+  }
   void appendCallees(FunctionRef F, std::vector<FunctionRef> &List) const;
 
   /// Changes whenever anything changes that the analysis of F could read.
@@ -39,7 +49,8 @@ private:
     /// Zero until it is visited.
     uint32_t Component = 0;
     uint32_t Weight = 0;
-    bool LeadsToLaunch = false;
+    /// Which of Launches and UsesDevice it or a callee has.
+    uint32_t Leads = 0;
     bool HasCallers = false;
   };
 
@@ -52,8 +63,9 @@ private:
   FunctionMap<Info> Infos;
   ComponentWalk Calls, Mentions;
   uint32_t NumComponents = 0;
-  std::vector<FunctionRef> Launchers;
-  std::vector<bool> RegistersMemory;
+  std::vector<FunctionRef> DeviceUsers;
+  /// For each unit, the flags of the functions that calls connect it with.
+  std::vector<uint32_t> Nearby;
   std::vector<uint64_t> UnitHashes;
 };
 

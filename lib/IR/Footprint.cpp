@@ -179,7 +179,8 @@ private:
       return Values[Item];
     }
     case Op::Copy:
-    case Op::Transfer: {
+    case Op::Transfer:
+    case Op::RuntimeCopy: {
       auto [To, From] = named<ops::Copy>(Operands);
       store(Values[To], behind(Values[From]));
       return Values[To];

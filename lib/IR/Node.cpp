@@ -31,8 +31,9 @@ llvm::StringRef symbolOf(Operator Kind) {
 
 llvm::StringRef nameOf(Space Where) {
   constexpr llvm::StringLiteral Names[] = {
-      "unknown", "host", "device", "pinned", "managed", "local", "shared",
-      "freed",   "null", "unset",  "symbol", "symbol",  "handle"};
+      "unknown", "host",   "device", "pinned", "managed",
+      "local",   "shared", "freed",  "null",   "unset",
+      "symbol",  "symbol", "handle", "handle", "arena"};
   return Names[static_cast<unsigned>(Where)];
 }
 

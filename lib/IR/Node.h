@@ -42,6 +42,8 @@ enum class Immediate : uint8_t {
   Field,
   Label,
   Key,
+  Form,
+  Role,
   Space
 };
 
@@ -132,6 +134,10 @@ enum class Space : uint8_t {
   SymbolValue,
   /// What the handle of a CUDA array points to.
   Handle,
+  /// What the handle of a stream, an event or a library points to.
+  Context,
+  /// Only in instructions: device memory that a setting can make managed.
+  Arena,
 };
 
 llvm::StringRef nameOf(Space Where);
@@ -139,6 +145,34 @@ llvm::StringRef nameOf(Space Where);
 /// In the order of cudaMemoryType.
 constexpr Space MemoryTypes[] = {Space::Host, Space::Pinned, Space::Device,
                                  Space::Managed};
+
+/// How the source writes a number of bytes.
+enum class SizeForm : uint8_t {
+  Other,
+  /// With nothing that makes bytes of a count.
+  Count,
+  /// As the size of a pointer that is an operand of the same call.
+  OfPointer,
+  /// As a multiple of that, where the elements are larger.
+  OfPointers,
+  /// With a factor of sizeof twice.
+  Squared,
+};
+
+/// What a parameter is to a CUDA library.
+enum class Role : uint8_t {
+  Other,
+  Device,
+  /// A device array of device pointers.
+  Table,
+  /// An input or an output that follows the pointer mode.
+  Scalar,
+  Result,
+  /// It holds the pointer mode.
+  Context,
+  /// It gives the type of the scalars.
+  Type,
+};
 
 /// The built-in variables of a kernel.
 enum class Extent : uint8_t { ThreadIndex, BlockIndex, BlockSize, GridSize };
@@ -151,11 +185,20 @@ struct Node {
     KeepsContents = 2, ///< Access: it writes nothing that is tracked.
     MayOnlyRead = 4,   ///< Access: it is not known to write.
     KeepsFirst = 1,    ///< Clobber, Discard: only what the bytes point to.
-    HasLabel = 1,      ///< Sequence: a Goto may enter it.
-    Unsigned = 1,      ///< Binary.
-    ByNew = 1,       ///< Allocate, Buffer: a replaced operator new changes it.
-    InContainer = 2, ///< Allocate: Text names a container, not a function.
-    InStreamOrder = 4, ///< Allocate: a graph may repeat it.
+    IsRemote = 8,  ///< Memory: a library does it, on the side where that lies.
+    IsSignal = 16, ///< Memory: it is volatile, or atomic for the whole system.
+    IsAtomic = 32, ///< Memory.
+    IsVector = 64, ///< Copy: it needs an alignment of its size, up to 16.
+    IsQueued = 1,  ///< RuntimeCopy: it may run after the call has returned.
+    IsFill = 2,    ///< RuntimeCopy: there is no From.
+    ForDevice = 1, ///< Wait: for all work on the current device.
+    ForAll = 2,    ///< Wait: for anything, or perhaps for nothing.
+    HasLabel = 1,  ///< Sequence: a Goto may enter it.
+    Unsigned = 1,  ///< Binary.
+    ByNew = 1,     ///< Allocate, Buffer, Free: a replaced operator changes it.
+    InContainer = 2,   ///< Allocate: Text names a container, not a function.
+    InStreamOrder = 4, ///< Allocate, Free: a graph may repeat it.
+    InArena = 8,       ///< AllocateAs: as for Space::Arena.
     MayWrap = 2,       ///< Buffer: memory of a known origin stays what it is.
     IsPassed = 1,      ///< Instance: it is only passed to a launch.
     IsLaunching =
@@ -163,11 +206,13 @@ struct Node {
     IsImplicit =
         4,         ///< Instance: a device lambda captures it without saying so.
     CallsBack = 1, ///< Call: a library is given the user's code to run.
+    LeavesDevice = 4, ///< Call: code for both sides calls the host's.
     OnlyDestroys = 2, ///< CallVirtual: it touches nothing but its object.
     MayNotRun = 1,    ///< Launch: its arguments may be placeholders.
     ByAddresses =
         2,        ///< Launch: its one argument is an array of their addresses.
     InBuffer = 4, ///< Launch: its one argument points to them all, in a row.
+    Lingers = 8,  ///< Launch: it is known to run after the call has returned.
   };
 
   Op Code = Op::Nop;
@@ -207,6 +252,8 @@ struct Node {
   uint32_t field() const { return as<uint32_t>(Immediate::Field); }
   int64_t label() const { return as<int64_t>(Immediate::Label); }
   int64_t methodKey() const { return as<int64_t>(Immediate::Key); }
+  SizeForm form() const { return as<SizeForm>(Immediate::Form); }
+  Role role() const { return as<Role>(Immediate::Role); }
   Space space() const { return as<Space>(Immediate::Space); }
 
   template <class Archive> void fields(Archive &A) {

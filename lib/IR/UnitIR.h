@@ -12,6 +12,7 @@
 #include "IR/Node.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Allocator.h"
+#include <array>
 #include <deque>
 #include <map>
 #include <optional>
@@ -159,6 +160,16 @@ struct Function {
     /// Its class is explicitly instantiated for a memory space of the host, as
     /// a library does for every space whether that is used or not.
     IsHostInstance = 1 << 22,
+    /// It calls the runtime or a CUDA library with memory, or names memory of
+    /// the device.
+    UsesDevice = 1 << 23,
+    /// It sets an attribute of a kernel.
+    Configures = 1 << 24,
+    /// It has a call with Node::LeavesDevice.
+    CallsHost = 1 << 25,
+    UsesDynamicShared = 1 << 26,
+    /// It casts a pointer to a type of a stricter alignment.
+    Realigns = 1 << 27,
   };
 
   std::string Name;
@@ -192,6 +203,9 @@ struct Function {
   /// For a kernel. The name has its template arguments.
   std::string InstanceName;
   std::vector<Parameter> Parameters;
+  /// From __launch_bounds__ and __cluster_dims__; zero without.
+  uint32_t MaxThreads = 0;
+  std::array<uint16_t, NumAxes> Cluster = {};
   /// For a linkable function, the Layouts of the classes in its signature; zero
   /// for one that is incomplete or a library's.
   std::vector<uint32_t> Signature;
@@ -206,7 +220,7 @@ struct Function {
   template <class Archive> void fields(Archive &A) {
     A(Name, Key, Place, Flags, NumArguments, NumericArguments, DataArguments,
       NumSlots, Body, Packed, Weight, Callees, Mentions, DevicePointers,
-      InstanceName, Parameters, Signature);
+      InstanceName, Parameters, MaxThreads, Cluster, Signature);
   }
 };
 
@@ -230,6 +244,8 @@ struct Global {
   bool IsReadOnlyOnDevice = false;
   /// No other unit can name it.
   bool IsInternal = false;
+  /// It is 'extern __shared__', so a launch gives its size.
+  bool IsDynamic = false;
 
   /// These come from surveyGlobals.
   /// @{
@@ -243,8 +259,8 @@ struct Global {
 
   template <class Archive> void fields(Archive &A) {
     A(Name, Key, Place, Where, Size, Initializer, IsConstant, IsPrivate,
-      WrittenByHost, IsReadOnlyOnDevice, IsInternal, HostPlace, HostAllocator,
-      MayHoldOther, IsOpen);
+      WrittenByHost, IsReadOnlyOnDevice, IsInternal, IsDynamic, HostPlace,
+      HostAllocator, MayHoldOther, IsOpen);
   }
 };
 
@@ -332,6 +348,8 @@ struct UnitIR {
   /// Statements may be missing.
   bool HadErrors = false;
   bool ReplacesNew = false;
+  /// As Target::maxSharedBytes.
+  uint32_t MaxSharedBytes = 0;
   /// Function zero stands for library functions that are not followed.
   std::deque<Function> Functions;
   /// The functions that the program can enter from outside this unit.
@@ -347,8 +365,8 @@ struct UnitIR {
   std::deque<std::string> Strings;
 
   template <class Archive> void fields(Archive &A) {
-    A(IsDevicePass, HadErrors, ReplacesNew, Functions, Entries, Globals,
-      Classes, Fields, Tables, Types, Layouts, Sites, Places, Strings);
+    A(IsDevicePass, HadErrors, ReplacesNew, MaxSharedBytes, Functions, Entries,
+      Globals, Classes, Fields, Tables, Types, Layouts, Sites, Places, Strings);
   }
 };
 

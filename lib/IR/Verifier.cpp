@@ -38,7 +38,11 @@ static std::optional<uint64_t> boundOf(Immediate Meaning, const Function &F,
   case Immediate::Field:
     return Unit.Fields.size();
   case Immediate::Space:
-    return static_cast<unsigned>(Space::Handle) + 1;
+    return static_cast<unsigned>(Space::Arena) + 1;
+  case Immediate::Form:
+    return static_cast<unsigned>(SizeForm::Squared) + 1;
+  case Immediate::Role:
+    return static_cast<unsigned>(Role::Type) + 1;
   default:
     return std::nullopt;
   }

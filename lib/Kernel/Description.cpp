@@ -162,11 +162,7 @@ KernelDescription describeKernel(const KernelFamily &Family,
   Result.HasBody = Kernel.getBody() && !Kernel.isTemplated();
   Result.FromDevicePass = Unit.Context.getLangOpts().CUDAIsDevice;
   Result.Total = Instance.Layout.Total;
-  if (const auto *Bounds = Kernel.getAttr<CUDALaunchBoundsAttr>();
-      Bounds && !Bounds->getMaxThreads()->isValueDependent())
-    if (auto Threads =
-            Bounds->getMaxThreads()->getIntegerConstantExpr(Unit.Context))
-      Result.MaxThreads = Threads->getLimitedValue(~0U);
+  Result.MaxThreads = launchBoundOf(Kernel);
   for (unsigned I = 0; I != Instance.Layout.Params.size(); ++I)
     Result.Params.push_back(describeParam(Family, Instance, I, Unit));
   if (!Result.HasBody)

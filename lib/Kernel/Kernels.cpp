@@ -183,4 +183,29 @@ void forEachParam(
         Visit(Instance, I);
 }
 
+static unsigned sizeIn(const Expr *Argument, const FunctionDecl &Kernel) {
+  std::optional<llvm::APSInt> Size =
+      Argument && !Argument->isValueDependent()
+          ? Argument->getIntegerConstantExpr(Kernel.getASTContext())
+          : std::nullopt;
+  return Size ? Size->getLimitedValue(UINT16_MAX) : 0;
+}
+
+unsigned launchBoundOf(const FunctionDecl &Kernel) {
+  const auto *Bounds = Kernel.getAttr<CUDALaunchBoundsAttr>();
+  return Bounds ? sizeIn(Bounds->getMaxThreads(), Kernel) : 0;
+}
+
+std::array<uint16_t, 3>
+clusterSizeOf([[maybe_unused]] const FunctionDecl &Kernel) {
+  std::array<uint16_t, 3> Sizes = {};
+#if LLVM_VERSION_MAJOR >= 22
+  if (const auto *Dims = Kernel.getAttr<CUDAClusterDimsAttr>())
+    for (auto [Size, Given] :
+         llvm::zip(Sizes, std::array{Dims->getX(), Dims->getY(), Dims->getZ()}))
+      Size = Given ? sizeIn(Given, Kernel) : 1;
+#endif
+  return Sizes;
+}
+
 } // namespace launchlint

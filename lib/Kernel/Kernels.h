@@ -75,6 +75,11 @@ void forEachParam(
     const KernelFamily &Family, unsigned Written,
     llvm::function_ref<void(const KernelInstance &, unsigned)> Visit);
 
+/// The threads that __launch_bounds__ allows a block; zero without.
+unsigned launchBoundOf(const clang::FunctionDecl &Kernel);
+/// From __cluster_dims__; zeros without.
+std::array<uint16_t, 3> clusterSizeOf(const clang::FunctionDecl &Kernel);
+
 } // namespace launchlint
 
 #endif // LAUNCHLINT_KERNEL_KERNELS_H

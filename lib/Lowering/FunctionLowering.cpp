@@ -152,11 +152,14 @@ void FunctionLowering::lowerModel(const FunctionDecl &D) {
 
 void FunctionLowering::finish(Id Body) {
   Target.Body = Body;
-  for (const Node &N : Target.Nodes)
-    if (uint32_t Index = N.Code == Op::Global
-                             ? Owner.unitIR().Globals[N.global()].Initializer
-                             : 0)
-      Target.Mentions.push_back(Index);
+  for (const Node &N : Target.Nodes) {
+    if (N.Code != Op::Global)
+      continue;
+    const Global &Named = Owner.unitIR().Globals[N.global()];
+    if (Named.Initializer)
+      Target.Mentions.push_back(Named.Initializer);
+    Target.Flags |= Named.IsDynamic ? Function::UsesDynamicShared : 0;
+  }
   llvm::sort(Target.Mentions);
   Target.Mentions.erase(llvm::unique(Target.Mentions), Target.Mentions.end());
   if (Target.is(Function::IsKernel))
@@ -194,6 +197,30 @@ FunctionLowering::Id FunctionLowering::at(Id N, SourceLocation Loc,
 FunctionLowering::Id FunctionLowering::flagged(Id N, uint8_t Flags) {
   Target.Nodes[N].Flags |= Flags;
   return N;
+}
+
+void FunctionLowering::flagAccesses(Id First, uint8_t Flags) {
+  for (Node &N : llvm::drop_begin(Target.Nodes, First))
+    if (llvm::is_contained(
+            {Op::Load, Op::Store, Op::Copy, Op::Zero, Op::Access, Op::Transfer},
+            N.Code))
+      N.Flags |= Flags;
+}
+
+void FunctionLowering::noteDeviceUse() {
+  if (Target.is(Function::HostOnly) || Target.is(Function::IsMain))
+    Target.Flags |= Function::UsesDevice;
+}
+
+FunctionLowering::Id FunctionLowering::copy(Id To, Id From, QualType Type,
+                                            SourceLocation Loc) {
+  constexpr int64_t Narrowest = 8, Widest = 16;
+  int64_t Size = dataBytesOf(Type, Context);
+  bool IsVector =
+      Size >= Narrowest && !Target.is(Function::HostOnly) &&
+      Context.getTypeAlignInChars(Type).getQuantity() == std::min(Size, Widest);
+  return flagged(at(node(Op::Copy, {To, From}, 0, Size), Loc),
+                 IsVector ? Node::IsVector : 0);
 }
 
 FunctionLowering::Id FunctionLowering::sequence(ArrayRef<Id> Steps) {
@@ -245,13 +272,15 @@ FunctionLowering::Id FunctionLowering::load(Id Address, QualType Type,
                                             SourceLocation Loc) {
   bool IsPointer = Type->isPointerType() || Type->isReferenceType();
   return flagged(at(node(Op::Load, {Address}, 0, size(Type)), Loc),
-                 IsPointer ? Node::IsPointer : 0);
+                 (IsPointer ? Node::IsPointer : 0) |
+                     (Type.isVolatileQualified() ? Node::IsSignal : 0));
 }
 
 FunctionLowering::Id FunctionLowering::store(Id Address, Id Value,
                                              QualType Type,
                                              SourceLocation Loc) {
-  return at(node(Op::Store, {Address, Value}, 0, size(Type)), Loc);
+  return flagged(at(node(Op::Store, {Address, Value}, 0, size(Type)), Loc),
+                 Type.isVolatileQualified() ? Node::IsSignal : 0);
 }
 
 FunctionLowering::Id FunctionLowering::clobber(Id Address, QualType Type) {

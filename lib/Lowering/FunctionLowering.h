@@ -45,6 +45,12 @@ private:
           int64_t Size = 0);
   Id at(Id N, clang::SourceLocation Loc, llvm::StringRef Text = {});
   Id flagged(Id N, uint8_t Flags);
+  /// Adds flags to the accesses among the nodes from First on.
+  void flagAccesses(Id First, uint8_t Flags);
+  Id copy(Id To, Id From, clang::QualType Type, clang::SourceLocation Loc);
+  Id mayWait() { return flagged(node(Op::Wait, {0}), Node::ForAll); }
+  /// Makes a function of the host worth analysing.
+  void noteDeviceUse();
   Id constant(int64_t Number) { return node(Op::Const, {}, Number); }
   Id unknown(llvm::ArrayRef<Id> Inputs = {}, uint8_t Kind = Traits::Opaque) {
     return node(Op::Unknown, Inputs, Kind);
@@ -101,6 +107,7 @@ private:
   // LowerExpressions.cpp.
   Id value(const clang::Expr *E);
   Id expression(const clang::Expr &E);
+  Id unknownEffects(const clang::Expr &E);
   Id fullExpression(llvm::function_ref<Id()> Body);
   Id conditionally(llvm::function_ref<Id()> Body);
   Id reference(const clang::ValueDecl &D, clang::SourceLocation Loc);
@@ -136,6 +143,7 @@ private:
                         clang::SourceLocation Loc);
   Space heapSpace() const;
   Id allocateByNew(Id Bytes, clang::SourceLocation Loc, llvm::StringRef Name);
+  Id freeByDelete(Id Address, clang::SourceLocation Loc, llvm::StringRef Name);
   Id startUp();
   Id newExpression(const clang::CXXNewExpr &E);
   Id deleteExpression(const clang::CXXDeleteExpr &E);
@@ -168,6 +176,17 @@ private:
                    llvm::function_ref<Id(llvm::ArrayRef<Id>)> Rest);
   Id unknownResult(const CallParts &Call);
   std::optional<Id> numberClassCall(const CallParts &Call);
+
+  Id rejected(const clang::Expr *E);
+  bool leavesDevice(const clang::FunctionDecl &Callee,
+                    clang::SourceLocation Loc);
+
+  // LowerLibraries.cpp.
+  Id libraryCall(llvm::ArrayRef<Role> Roles, const CallParts &Call);
+  Id libraryLaunch(llvm::ArrayRef<Role> Roles, const CallParts &Call,
+                   llvm::ArrayRef<Id> Arguments);
+  std::optional<Id> directAlgorithm(const clang::CallExpr &E,
+                                    const CallParts &Call);
 
   // LowerLaunches.cpp.
   Function unresolvedKernel(const clang::Expr &Pointer);
@@ -234,6 +253,8 @@ private:
   bool DependsOnPass = false;
   /// It makes a lambda for the device.
   bool MakesDeviceCode = false;
+  /// Arguments that are in a slot already.
+  llvm::SmallDenseMap<const clang::Expr *, Id, 2> Evaluated;
   /// The field that is being read or assigned, and so does not escape.
   const clang::Expr *PlainUse = nullptr;
 

@@ -29,6 +29,8 @@ static const CXXConstructExpr *copyOfNamedObject(const Expr &E) {
 }
 
 Id FunctionLowering::argument(const Expr &E) {
+  if (Id Slot = Evaluated.lookup(&E))
+    return Slot;
   if (E.isLValue() && !E.getType().isConstQualified() &&
       E.getType()->isPointerType() && Target.is(Function::HostOnly))
     Owner.noteHostWrite(E);
@@ -98,6 +100,81 @@ static bool mayBeKept(QualType Type, ModelTable &Table) {
   return Owns || holdsPointers(Type);
 }
 
+/// The value of 'typeid(A) == typeid(B)', where neither depends on an object.
+static std::optional<bool> compareTypes(const CallExpr &E,
+                                        ASTContext &Context) {
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(&E);
+  if (!Call || !llvm::is_contained({OO_EqualEqual, OO_ExclaimEqual},
+                                   Call->getOperator()))
+    return std::nullopt;
+  SmallVector<QualType, 2> Types;
+  for (const Expr *Side : Call->arguments()) {
+    const auto *Of = dyn_cast<CXXTypeidExpr>(Side->IgnoreParenImpCasts());
+    if (!Of || Of->isPotentiallyEvaluated())
+      return std::nullopt;
+    Types.push_back(Of->isTypeOperand() ? Of->getTypeOperand(Context)
+                                        : Of->getExprOperand()->getType());
+  }
+  return Context.hasSameUnqualifiedType(Types.front(), Types.back()) ==
+         (Call->getOperator() == OO_EqualEqual);
+}
+
+/// Whether the device would make this call of a host function too.
+bool FunctionLowering::leavesDevice(const FunctionDecl &Callee,
+                                    SourceLocation Loc) {
+  if (!Current || Target.is(Function::HostOnly) ||
+      !Context.getLangOpts().CUDA || Owner.isInSystemHeader(*Current) ||
+      ((Owner.isInSystemHeader(Callee) || Callee.getBuiltinID()) &&
+       !lacksDeviceCode(Callee)))
+    return false;
+  if (Context.getLangOpts().CUDAIsDevice)
+    return true;
+  // The device's pass may see another declaration, or choose another overload.
+  const ArchRegions &Regions = Owner.unit().Regions;
+  return !Regions.encloses(Loc) && !Regions.encloses(Callee.getLocation()) &&
+         !Regions.differsWithin({Callee.getBeginLoc(), Callee.getLocation()}) &&
+         llvm::none_of(Callee.getDeclContext()->getRedeclContext()->lookup(
+                           Callee.getDeclName()),
+                       [](const NamedDecl *Other) {
+                         const FunctionDecl *F = Other->getAsFunction();
+                         return F && F->hasAttr<CUDADeviceAttr>() &&
+                                !F->hasAttr<CUDAHostAttr>();
+                       });
+}
+
+/// In the device's pass, a call of a host function may be what Clang rejects.
+Id FunctionLowering::rejected(const Expr *E) {
+  SmallVector<const Stmt *> Pending = {E};
+  while (Context.getLangOpts().CUDAIsDevice && !Pending.empty()) {
+    const auto *Next = dyn_cast_or_null<Expr>(Pending.pop_back_val());
+    if (!Next || !Next->containsErrors() ||
+        isa<AbstractConditionalOperator>(Next) ||
+        (isa<BinaryOperator>(Next) &&
+         llvm::cast<BinaryOperator>(Next)->isLogicalOp()))
+      continue;
+    llvm::append_range(Pending, Next->children());
+    const auto *Broken = dyn_cast<RecoveryExpr>(Next);
+    const auto *Name =
+        Broken && !Broken->subExpressions().empty()
+            ? dyn_cast<OverloadExpr>(Broken->subExpressions().front())
+            : nullptr;
+    const auto *Callee = Name && Name->getNumDecls() == 1
+                             ? dyn_cast<FunctionDecl>(*Name->decls_begin())
+                             : nullptr;
+    if (!Callee || Callee->hasAttr<CUDADeviceAttr>() ||
+        Callee->hasAttr<CUDAGlobalAttr>() ||
+        !leavesDevice(*Callee, Name->getBeginLoc()))
+      continue;
+    CallParts Call;
+    Call.Callee = Callee;
+    Call.ResultType = Context.VoidTy;
+    Call.Loc = Name->getBeginLoc();
+    return sequence(
+        {invoke(Op::Call, Owner.function(*Callee), {}, Call), abandon()});
+  }
+  return abandon();
+}
+
 Id FunctionLowering::invoke(Op Code, int64_t Callee, Ids Operands,
                             const CallParts &Call) {
   uint32_t ReadOnly = 0;
@@ -151,6 +228,12 @@ Id FunctionLowering::invoke(Op Code, int64_t Callee, Ids Operands,
   Id Result = flagged(at(node(Code, Operands, Callee), Call.Loc),
                       CallsBack && Code == Op::Call ? Node::CallsBack : 0);
   Target.Nodes[Result].ReadOnly = ReadOnly;
+  if (Code == Op::Call && Call.Callee &&
+      Owner.unitIR().Functions[Callee].is(Function::HostOnly) &&
+      leavesDevice(*Call.Callee, Call.Loc)) {
+    flagged(Result, Node::LeavesDevice);
+    Target.Flags |= Function::CallsHost;
+  }
   return Call.Callee && Call.Callee->isNoReturn()
              ? sequence({Result,
                          node(Call.Callee->isExternC() ? Op::Stop : Op::Throw)})
@@ -274,8 +357,8 @@ std::optional<Id> FunctionLowering::modelledCall(const CallExpr &E,
       !Call.Arguments.empty() &&
       (!Callee.hasBody() || Owner.isInSystemHeader(*Callee.getDefinition())))
     return Callee.getReturnType()->isVoidType()
-               ? at(node(Op::Free, {value(Call.Arguments.front())}), Call.Loc,
-                    "operator delete")
+               ? freeByDelete(value(Call.Arguments.front()), Call.Loc,
+                              "operator delete")
                : allocateByNew(value(Call.Arguments.front()), Call.Loc,
                                "operator new");
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
@@ -284,15 +367,20 @@ std::optional<Id> FunctionLowering::modelledCall(const CallExpr &E,
       return value(Call.Object);
     return let(value(Call.Arguments.front()), [&](Id From) {
       return let(value(Call.Object), [&](Id To) {
-        return sequence({at(node(Op::Copy, {To, From}, 0,
-                                 dataBytesOf(E.getType(), Context)),
-                            Call.Loc),
-                         To});
+        return sequence({copy(To, From, E.getType(), Call.Loc), To});
       });
     });
   }
+  if (std::optional<bool> Holds = compareTypes(E, Context))
+    return constant(*Holds);
+  if (std::optional<Id> Modelled = directAlgorithm(E, Call))
+    return Modelled;
   if (std::optional<Id> Modelled = ModelLowering(*this, Call).lower())
     return Modelled;
+  if (ArrayRef<Role> Roles = Owner.models().rolesOf(Callee);
+      !Roles.empty() && Roles.size() == Call.Arguments.size() && !Call.Object &&
+      !Call.Result)
+    return libraryCall(Roles, Call);
   if (std::optional<Id> Modelled = numberClassCall(Call))
     return Modelled;
   if (std::optional<AlgorithmLaunch> Found =

@@ -44,7 +44,7 @@ Id FunctionLowering::value(const Expr *E) {
     return abandon("code that is nested too deeply");
   if (!E || E->getType().isNull() || E->containsErrors() ||
       E->isInstantiationDependent())
-    return abandon();
+    return rejected(E);
   if (E->isPRValue() && isAggregate(E->getType()))
     return materialize(*E, /*Destroy=*/true);
   return expression(*E);
@@ -150,6 +150,9 @@ Id FunctionLowering::expression(const Expr &E) {
             llvm::cast<PseudoObjectExpr>(E).getResultExpr()))
       return call(*Getter, 0);
     return abandon("a property");
+  case Stmt::AtomicExprClass:
+    // It may learn that the device has finished.
+    return sequence({mayWait(), unknownEffects(E)});
   case Stmt::CoawaitExprClass:
   case Stmt::CoyieldExprClass:
     return abandon("a coroutine's body");
@@ -167,6 +170,10 @@ Id FunctionLowering::expression(const Expr &E) {
   }
   if (std::optional<Id> Known = folded(E))
     return *Known;
+  return unknownEffects(E);
+}
+
+Id FunctionLowering::unknownEffects(const Expr &E) {
   Ids Inputs;
   for (const Stmt *Child : E.children())
     Inputs.push_back(node(Op::Clobber, {value(dyn_cast_or_null<Expr>(Child))}));
@@ -329,6 +336,12 @@ Id FunctionLowering::cast(const CastExpr &E) {
     if (Source->getType()->isVoidPointerType() && Current &&
         libraryOf(*Current) != Library::Standard)
       Owner.classes().noteCast(E.getType()->getPointeeCXXRecordDecl());
+    if (QualType Wanted = E.getType()->getPointeeType();
+        !Pointee.isNull() && !Target.is(Function::HostOnly) && size(Wanted) &&
+        Wanted->isRecordType() &&
+        (!size(Pointee) ||
+         Context.getTypeAlign(Wanted) > Context.getTypeAlign(Pointee)))
+      Target.Flags |= Function::Realigns;
     // An allocator may store through it.
     if (!Pointee.isNull() && Pointee->isPointerType())
       notePlaced(Pointee->getPointeeType());
@@ -354,6 +367,10 @@ Id FunctionLowering::cast(const CastExpr &E) {
                ? Operand
                : unknown({Operand}, Traits::Free);
   }
+  case CK_FloatingToIntegral:
+    if (const Expr *Whole = roundedInteger(*Source))
+      return value(Whole);
+    return unknown({value(Source)}, Traits::Free);
   case CK_NoOp:
   case CK_ArrayToPointerDecay:
   case CK_FunctionToPointerDecay:

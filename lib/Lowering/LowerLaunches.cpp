@@ -79,7 +79,9 @@ Id FunctionLowering::chevronLaunch(const CUDAKernelCallExpr &E) {
           Argument->getExprLoc()));
     Fallback = Owner.addFunction(std::move(Unknown));
   }
-  Steps.push_back(at(node(Op::Launch, Operands, Fallback), E.getBeginLoc()));
+  Steps.push_back(
+      flagged(at(node(Op::Launch, Operands, Fallback), E.getBeginLoc()),
+              Node::Lingers));
   return sequence(Steps);
 }
 
@@ -164,7 +166,7 @@ Id FunctionLowering::algorithmLaunch(const AlgorithmLaunch &Found,
                       Found.Storage
                           ? node(Op::If, {Arguments[*Found.Storage], Run, 0})
                           : Run);
-         Steps.push_back(unknownResult(Call));
+         Steps.append({mayWait(), unknownResult(Call)});
          return sequence(Steps);
        })});
 }

@@ -203,9 +203,7 @@ Id FunctionLowering::construct(Id Address, const CXXConstructExpr &E) {
   const CXXConstructorDecl &Constructor = *E.getConstructor();
   QualType Type = E.getType();
   if (Constructor.isTrivial() && E.getNumArgs() == 1)
-    return at(node(Op::Copy, {Address, value(E.getArg(0))}, 0,
-                   dataBytesOf(Type, Context)),
-              E.getExprLoc());
+    return copy(Address, value(E.getArg(0)), Type, E.getExprLoc());
   Ids Steps = {E.requiresZeroInitialization() ? zero(Address, Type) : 0};
   if (Constructor.isTrivial())
     return Steps.front();
@@ -312,6 +310,14 @@ Id FunctionLowering::allocateByNew(Id Bytes, SourceLocation Loc,
       Node::ByNew);
 }
 
+Id FunctionLowering::freeByDelete(Id Address, SourceLocation Loc,
+                                  StringRef Name) {
+  Space Where = heapSpace() == Space::Host ? Space::Host : Space::Unknown;
+  return flagged(
+      at(node(Op::Free, {Address}, static_cast<int64_t>(Where)), Loc, Name),
+      Node::ByNew);
+}
+
 /// Initializes the unit's static objects, as happens before main.
 Id FunctionLowering::startUp() {
   Ids Steps;
@@ -391,7 +397,7 @@ Id FunctionLowering::deleteExpression(const CXXDeleteExpr &E) {
             ? destroy(Address, E.getDestroyedType(), E.getBeginLoc())
             : 0;
     Id Release = Deallocator->isReplaceableGlobalAllocationFunction()
-                     ? at(node(Op::Free, {Address}), E.getBeginLoc(), "delete")
+                     ? freeByDelete(Address, E.getBeginLoc(), "delete")
                      : invoke(*Deallocator, {Address}, {}, E.getBeginLoc());
     return node(Op::If, {Address, sequence({Destruction, Release}), 0});
   });

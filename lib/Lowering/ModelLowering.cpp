@@ -113,7 +113,16 @@ Id ModelLowering::run(const Model &Chosen, ArrayRef<Operand> Arguments) {
     Blank = access(name("this"), /*Writes=*/true,
                    dataBytesOf(typeOf(*Class), Context));
   }
+  auto First = static_cast<Id>(Host.Target.Nodes.size());
   Id Body = evaluate(Chosen.Body).Node;
+  // A sequence works on its elements by the means that suit their side.
+  if (const ClassModel *Known = Table.classOf(Class);
+      Known && Known->indexOf("length") && Known->indexOf("data") &&
+      !llvm::is_contained({Space::Host, Space::Unknown}, spaceOf(Class))) {
+    Host.flagAccesses(First, Node::IsRemote);
+    if (Chosen.Body.Operands.size() != 1 || !returns(Chosen.Body))
+      Body = Host.sequence({Host.mayWait(), Body});
+  }
   return Host.sequence(
       {Blank, Body,
        returns(Chosen.Body) || Callee.getReturnType()->isVoidType()

@@ -72,7 +72,7 @@ private:
   Operand pointer(Id Node) const { return {Node, Context.VoidPtrTy}; }
   Id here(Id Node) { return Host.at(Node, Call.Loc, Label); }
 
-  // ModelPrimitives.cpp: memory and the device.
+  // ModelPrimitives.cpp: values and memory.
   Operand primitive(const ModelExpr &E);
   Operand effect(const ModelExpr &E, const Operands &In);
   Operand allocate(const ModelExpr &E);
@@ -81,8 +81,15 @@ private:
   Id touch(const Operands &In);
   Id print(const Operands &In);
   Id escape(llvm::ArrayRef<Operand> In);
-  Id launch(const ModelExpr &E);
+  /// The instruction with these operands, in their order.
+  Operand make(Op Code, const Operands &In);
   Id textOf(const Operand &Given);
+
+  // ModelRuntime.cpp: what the CUDA runtime does.
+  Operand runtimeEffect(const ModelExpr &E, const Operands &In);
+  Id runtimeCopy(const ModelExpr &E, const Operands &In);
+  Id freeAs(const ModelExpr &E);
+  Id launch(const ModelExpr &E);
 
   // ModelWrappers.cpp: what a framework runs.
   using NamedOperands =

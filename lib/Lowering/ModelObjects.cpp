@@ -82,12 +82,17 @@ Operand ModelLowering::elements(const Operand &Container) {
   const ClassModel *Known = Table.classOf(Record);
   if (!Known || Known->Fields.empty())
     return pointer(Host.unknown());
-  Id Buffer = Host.node(Op::Buffer, {valueOf(Container)},
-                        static_cast<int64_t>(spaceOf(Record)),
-                        int64_t{8} * Known->indexOf("length").value_or(0));
+  QualType Type = member(Container, Known->Fields.front().Name).Type;
+  Space Where = spaceOf(Record);
+  if (Where == Space::Device)
+    Host.noteDeviceUse();
+  bool HasLength = Known->indexOf("length") == 1U && !Type.isNull();
+  Id Buffer =
+      Host.node(Op::Buffer, {valueOf(Container)}, static_cast<int64_t>(Where),
+                HasLength ? Host.size(Type->getPointeeType()) : 0);
   return {Host.flagged(Host.at(Buffer, Call.Loc, labelOf(Record)),
                        Node::ByNew | (Known->Wraps ? Node::MayWrap : 0)),
-          member(Container, Known->Fields.front().Name).Type};
+          Type};
 }
 
 /// Whether a value of the type has anything that the analysis follows.
@@ -126,17 +131,19 @@ Id ModelLowering::copyElements(const Operand &To, const Operand &From,
        (Record && Record->isDynamicClass() && copiesMemberwise(*Record)));
   if (IsBitwise && !Source.Type.isNull() &&
       Context.hasSameUnqualifiedType(Target.Type, Source.Type))
-    return here(Host.node(
-        Op::Transfer,
-        {Target.Node, Source.Node,
-         Host.binary(Operator::Mul, valueOf(Count), Host.constant(Size)), 0}));
+    return Host.flagged(
+        here(Host.node(Op::Transfer, {Target.Node, Source.Node,
+                                      Host.binary(Operator::Mul, valueOf(Count),
+                                                  Host.constant(Size))})),
+        Node::IsRemote);
   // A copy constructor may count the owners of what the elements point to.
   Id Counted = Size && hasPointerOrCode(Target.Type)
                    ? Host.flagged(Host.node(Op::Clobber, {Source.Node}),
                                   Node::KeepsFirst)
                    : 0;
   return Host.sequence(
-      {Counted, access(pointer(Target.Node), /*Writes=*/true)});
+      {Counted, Host.flagged(access(pointer(Target.Node), /*Writes=*/true),
+                             Node::IsRemote)});
 }
 
 namespace {
@@ -494,6 +501,8 @@ Operand ModelLowering::objectPrimitive(const ModelExpr &E, const Operands &In) {
     return storage();
   case Primitive::Elements:
     return elements(In[0]);
+  case Primitive::Reserve:
+    return {Host.node(Op::Reserve, {valueOf(In[0])})};
   case Primitive::CopyElements:
     return {copyElements(In[0], In[1], In[2])};
   case Primitive::Construct:

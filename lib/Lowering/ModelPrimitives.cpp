@@ -1,4 +1,4 @@
-//===- ModelPrimitives.cpp - The primitives for memory and the device -----===//
+//===- ModelPrimitives.cpp - The primitives for values and memory ---------===//
 //
 // Most become one instruction.
 //
@@ -22,6 +22,8 @@ Operand ModelLowering::allocate(const ModelExpr &E) {
   if (Named == Space::Host && Host.heapSpace() != Space::Host &&
       Host.Owner.isInSystemHeader(*Call.Callee))
     Where = Space::Unknown;
+  if (llvm::is_contained({Space::Device, Space::Pinned, Space::Managed}, Named))
+    Host.noteDeviceUse();
   Id Bytes = E.Operands.size() > 1 ? valueOf(evaluate(E.Operands[1])) : 0;
   bool ByNew = !Named && !Call.Callee->isExternC();
   return pointer(Host.flagged(
@@ -31,9 +33,8 @@ Operand ModelLowering::allocate(const ModelExpr &E) {
 }
 
 Id ModelLowering::access(const Operand &Pointer, bool Writes, int64_t Size) {
-  return Host.flagged(
-      Host.at(Host.node(Op::Access, {valueOf(Pointer)}, 0, Size), Call.Loc),
-      Writes ? Node::Writes : 0);
+  return Host.flagged(here(Host.node(Op::Access, {valueOf(Pointer)}, 0, Size)),
+                      Writes ? Node::Writes : 0);
 }
 
 static std::optional<int64_t> constantIn(const Operand &Item,
@@ -102,34 +103,6 @@ Id ModelLowering::escape(ArrayRef<Operand> In) {
   return Host.at(Host.node(Op::CallIndirect, Passed), Call.Loc);
 }
 
-Id ModelLowering::launch(const ModelExpr &E) {
-  bool IsNode = E.Called == Primitive::AddNode;
-  Host.Target.Flags |= Function::Launches;
-  Operand Kernel = evaluate(E.Operands[0]);
-  FunctionLowering::Ids Parts = {valueOf(Kernel)};
-  for (const ModelExpr &Size : ArrayRef(E.Operands).slice(1, 2)) {
-    bool IsListed =
-        Size.Kind == ModelExpr::Type::Call && Size.Called == Primitive::Dim;
-    Operand Whole = IsListed ? Operand() : evaluate(Size);
-    for (auto [Axis, Name] :
-         llvm::enumerate(ArrayRef<StringRef>{"x", "y", "z"}))
-      Parts.push_back(valueOf(IsListed ? evaluate(Size.Operands[Axis])
-                                       : member(Whole, Name)));
-  }
-  Parts.push_back(valueOf(evaluate(E.Operands[3])));
-  Parts.push_back(IsNode ? Host.constant(0) : valueOf(evaluate(E.Operands[4])));
-  Parts.push_back(valueOf(evaluate(E.Operands.back())));
-  uint32_t Fallback =
-      Kernel.Source
-          ? Host.Owner.addFunction(Host.unresolvedKernel(*Kernel.Source))
-          : 0;
-  return Host.flagged(Host.at(Host.node(Op::Launch, Parts, Fallback), Call.Loc),
-                      (E.Called == Primitive::LaunchBuffer
-                           ? Node::InBuffer
-                           : Node::ByAddresses) |
-                          (IsNode ? Node::MayNotRun : 0));
-}
-
 Id ModelLowering::textOf(const Operand &Item) {
   const ClassModel *Known = Table.classOf(Item.Type);
   return Known && Known->indexOf("text") ? valueOf(member(Item, "text"))
@@ -145,7 +118,18 @@ Operand ModelLowering::primitive(const ModelExpr &E) {
   case Primitive::LaunchBuffer:
   case Primitive::AddNode:
     return {launch(E)};
+  case Primitive::FreeAs:
+    return {freeAs(E)};
+  case Primitive::Atomic:
+  case Primitive::Signal: {
+    auto First = static_cast<Id>(Host.Target.Nodes.size());
+    Operand Done = evaluate(E.Operands.front());
+    Host.flagAccesses(First, E.Called == Primitive::Atomic ? Node::IsAtomic
+                                                           : Node::IsSignal);
+    return Done;
+  }
   case Primitive::RunOnDevice:
+  case Primitive::QueueOnDevice:
     return {runOnDevice(E)};
   case Primitive::RunHere:
     return {runHere(E)};
@@ -187,14 +171,16 @@ Operand ModelLowering::primitive(const ModelExpr &E) {
   return effect(E, In);
 }
 
+Operand ModelLowering::make(Op Code, const Operands &In) {
+  FunctionLowering::Ids Parts;
+  for (const Operand &Item : In)
+    Parts.push_back(valueOf(Item));
+  Parts.resize(infoOf(Code).NumNamed);
+  return number(here(Host.node(Code, Parts)));
+}
+
 Operand ModelLowering::effect(const ModelExpr &E, const Operands &In) {
-  auto Make = [&](Op Code) {
-    FunctionLowering::Ids Parts;
-    for (const Operand &Item : In)
-      Parts.push_back(valueOf(Item));
-    Parts.resize(infoOf(Code).NumNamed);
-    return number(here(Host.node(Code, Parts)));
-  };
+  auto Make = [&](Op Code) { return make(Code, In); };
   switch (E.Called) {
   case Primitive::Unknown:
     return number(Host.unknown());
@@ -206,14 +192,16 @@ Operand ModelLowering::effect(const ModelExpr &E, const Operands &In) {
     return number(Host.constant(Host.size(In[0].Type)));
   case Primitive::Text:
     return number(textOf(In[0]));
-  case Primitive::Symbol:
-    return pointer(Host.node(Op::SymbolAddress, {In[0].Node}));
   case Primitive::MemoryType:
     return Make(Op::MemoryType);
   case Primitive::Usually:
     return Make(Op::Usually);
   case Primitive::AllocateAs:
+    Host.noteDeviceUse();
     return pointer(Make(Op::AllocateAs).Node);
+  case Primitive::AllocateIn:
+    return pointer(Host.flagged(
+        make(Op::AllocateAs, {Make(Op::MemoryType)}).Node, Node::InArena));
   case Primitive::Pageable:
     return Make(Op::PageableAccess);
   case Primitive::Free:
@@ -230,13 +218,14 @@ Operand ModelLowering::effect(const ModelExpr &E, const Operands &In) {
   case Primitive::Fill:
     if (std::optional<int64_t> Bytes = constantIn(In[2], Host.Target, Context);
         Bytes > 0 && constantIn(In[1], Host.Target, Context) == 0)
-      return {
-          Host.at(Host.node(Op::Zero, {valueOf(In[0])}, 0, *Bytes), Call.Loc)};
+      return {here(Host.node(Op::Zero, {valueOf(In[0])}, 0, *Bytes))};
     return {write({In[0], In[2]})};
   case Primitive::Read:
     return {access(In[0], /*Writes=*/false)};
   case Primitive::Write:
     return {write(In)};
+  case Primitive::Change:
+    return {Host.flagged(write(In), Node::IsRemote)};
   case Primitive::Touch:
     return {touch(In)};
   case Primitive::Print:
@@ -257,24 +246,12 @@ Operand ModelLowering::effect(const ModelExpr &E, const Operands &In) {
   }
   case Primitive::Escape:
     return number(escape(In));
-  case Primitive::SelectDevice:
-    return Make(Op::SelectDevice);
-  case Primitive::Reset:
-    return Make(Op::Reset);
-  case Primitive::BeginCapture:
-    return Make(Op::BeginCapture);
-  case Primitive::EndCapture:
-    return Make(Op::EndCapture);
-  case Primitive::Replay:
-    // It leads to the launches that were captured.
-    Host.Target.Flags |= Function::Launches;
-    return Make(Op::Replay);
   case Primitive::Yield:
     return Make(Op::Yield);
   case Primitive::Reenter:
     return Make(Op::Reenter);
   default:
-    return objectPrimitive(E, In);
+    return runtimeEffect(E, In);
   }
 }
 

@@ -162,7 +162,7 @@ Id ModelLowering::runOnDevice(const ModelExpr &E) {
   llvm::raw_string_ostream Name(Kernel.InstanceName);
   Short = Short.contains("::") ? Short.split("::").second : Short;
   Short.consume_front("experimental::");
-  Name << Short;
+  Name << (Call.Callee->isExternC() ? "'" + Short.str() + "'" : Short.str());
   if (StringRef Text = labelIn(Given); !Text.empty())
     (Name << " \"").write_escaped(Text) << '"';
 
@@ -189,7 +189,10 @@ Id ModelLowering::runOnDevice(const ModelExpr &E) {
       Count[1].Node == Items[0].second.Node)
     Passed[1] = valueOf(*Count);
   Passed[0] = Host.addKernel(std::move(Kernel));
-  return Host.at(Host.node(Op::Launch, Passed), Call.Loc);
+  Id Launch = Host.at(Host.node(Op::Launch, Passed), Call.Loc);
+  return E.Called == Primitive::QueueOnDevice
+             ? Host.flagged(Launch, Node::Lingers)
+             : Host.sequence({Launch, Host.mayWait()});
 }
 
 } // namespace launchlint

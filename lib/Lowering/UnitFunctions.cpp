@@ -237,6 +237,12 @@ void UnitLowering::completeSignature(uint32_t Index) {
     for (const ParmVarDecl *P : D.parameters())
       F.Parameters.push_back(
           parameter(identifierOf(*P), P->getType(), P->getLocation()));
+    // The device's pass may see other limits.
+    if (Result.IsDevicePass ||
+        !Unit.Regions.differsWithin({D.getBeginLoc(), D.getLocation()})) {
+      F.MaxThreads = launchBoundOf(D);
+      F.Cluster = clusterSizeOf(D);
+    }
   }
   if (F.is(Function::IsKernel) && isLinking())
     F.InstanceName = instanceName(D);

@@ -54,6 +54,8 @@ uint32_t UnitLowering::global(const VarDecl &D) {
   if (isLinking() && D.isExternallyVisible() && !D.isInvalidDecl())
     G.Key = keyOf(D);
   G.IsInternal = !D.isExternallyVisible();
+  G.IsDynamic = D.hasAttr<CUDASharedAttr>() && D.hasExternalStorage() &&
+                D.getType()->isIncompleteArrayType();
   G.IsReadOnlyOnDevice = D.getMostRecentDecl()->hasAttr<CUDAConstantAttr>();
   // It is declared for another file, whose static objects may write it.
   G.WrittenByHost = G.Where == Space::Host && !G.IsInternal &&

@@ -33,6 +33,7 @@ UnitLowering::UnitLowering(const ParsedUnit &Unit, bool Linking)
         ItaniumMangleContext::create(Context, Context.getDiagnostics()));
   Result.IsDevicePass = Context.getLangOpts().CUDAIsDevice;
   Result.HadErrors = Context.getDiagnostics().hasUncompilableErrorOccurred();
+  Result.MaxSharedBytes = Unit.GPU.maxSharedBytes();
   addFunction({});
   Result.Functions.front().Flags = Function::IsLibrary | Function::IsStandard;
   Result.Layouts.emplace_back();

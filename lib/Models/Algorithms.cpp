@@ -53,19 +53,23 @@ static bool isFunctor(QualType Type) {
   return Class && !callOperators(*Class).empty();
 }
 
-/// Whether the template's author gave parameter Index an iterator type.
-static bool isIteratorParameter(const FunctionDecl &F, unsigned Index) {
+/// The template's type parameter that parameter Index has; may be empty.
+static StringRef writtenTypeOf(const FunctionDecl &F, unsigned Index) {
   const FunctionTemplateDecl *Template = F.getPrimaryTemplate();
   if (!Template || Index >= Template->getTemplatedDecl()->getNumParams())
-    return false;
+    return "";
   QualType Type = Template->getTemplatedDecl()
                       ->getParamDecl(Index)
                       ->getType()
                       .getNonReferenceType();
   const auto *Parameter = dyn_cast<TemplateTypeParmType>(Type.getTypePtr());
-  StringRef Name = Parameter && Parameter->getIdentifier()
-                       ? Parameter->getIdentifier()->getName()
-                       : "";
+  return Parameter && Parameter->getIdentifier()
+             ? Parameter->getIdentifier()->getName()
+             : "";
+}
+
+static bool isIteratorParameter(const FunctionDecl &F, unsigned Index) {
+  StringRef Name = writtenTypeOf(F, Index);
   return Name.contains("Iterator") || Name.ends_with("It");
 }
 
@@ -236,6 +240,53 @@ std::optional<AlgorithmLaunch> findAlgorithmLaunch(const CallExpr &Call) {
                       classOf(Call.getArg(0)->IgnoreParenImpCasts()->getType()))
                 : Iterators != System::HostOrUnknown && thrustUsesCuda(F);
   return OnDevice ? std::optional(Found) : std::nullopt;
+}
+
+SmallVector<std::pair<unsigned, bool>, 2>
+findDirectRanges(const CallExpr &Call) {
+  const FunctionDecl &F = *Call.getDirectCallee();
+  if (!F.getPrimaryTemplate() || isa<CXXMethodDecl>(F) ||
+      F.getNumParams() < 2 || Call.getNumArgs() != F.getNumParams() ||
+      !llvm::any_of(Call.arguments(), [](const Expr *E) {
+        return E->getType()->isPointerType();
+      }))
+    return {};
+  StringRef Name = identifierOf(F);
+  bool IsStandard =
+      libraryOf(F) == Library::Standard && !Name.empty() &&
+      !Name.starts_with("_") && !Name.starts_with("make_") &&
+      !Name.starts_with("destroy") &&
+      !llvm::is_contained({"advance", "distance", "next", "prev"}, Name);
+  if (!IsStandard && !isThrustAlgorithm(F))
+    return {};
+  // libstdc++ abbreviates the names of some iterator types.
+  auto IsRange = [&](unsigned Index) {
+    StringRef Type = writtenTypeOf(F, Index);
+    return Type.contains("Iter") || Type.ends_with("It") ||
+           llvm::is_contained({"_II", "_OI", "_BI"}, Type.rtrim("12"));
+  };
+  // A policy of the standard library may choose the GPU.
+  if (!IsRange(0) &&
+      (IsStandard ||
+       isCudaPolicy(classOf(Call.getArg(0)->IgnoreParenImpCasts()->getType()))))
+    return {};
+  SmallVector<std::pair<unsigned, bool>, 2> Found;
+  for (auto [Index, E] : llvm::enumerate(Call.arguments())) {
+    if (!IsRange(Index))
+      continue;
+    // Beside a device's iterator, Thrust hands a pointer to the runtime.
+    if (unsigned Visits = 0;
+        !IsStandard && systemOf(E->getType(), Visits) == System::Device)
+      return {};
+    StringRef Own = identifierOf(*F.getParamDecl(Index));
+    if (E->getType()->isPointerType() && !Own.contains("last") &&
+        !Own.contains("middle") && !Own.contains("nth"))
+      Found.emplace_back(
+          Index, Own.contains("result") || Name.starts_with("fill") ||
+                     Name.starts_with("generate") ||
+                     llvm::is_contained({"iota", "sequence", "sort"}, Name));
+  }
+  return Found;
 }
 
 bool reachesDevice(QualType Type) {

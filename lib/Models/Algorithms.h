@@ -34,6 +34,11 @@ struct AlgorithmLaunch {
 
 std::optional<AlgorithmLaunch> findAlgorithmLaunch(const clang::CallExpr &Call);
 
+/// The arguments that an algorithm of the standard library or of Thrust
+/// dereferences on the calling side, each with whether it is an output.
+llvm::SmallVector<std::pair<unsigned, bool>, 2>
+findDirectRanges(const clang::CallExpr &Call);
+
 /// The element type of a pointer, or of a class that merely wraps one; else
 /// null.
 clang::QualType contiguousElement(clang::QualType Type);

@@ -14,7 +14,7 @@
 "strdup|strndup (...): return allocate(host)",
 "posix_memalign (out, alignment, bytes): *out = allocate(host, bytes); return "
     "0",
-"free|_mm_free (p): free(p)",
+"free|_mm_free (p): free_as(heap, p)",
 "memcpy|memmove (to, from, bytes): copy(to, from, bytes); return to",
 "memset (p, byte, bytes): fill(p, byte, bytes); return p",
 

@@ -14,7 +14,7 @@
 "cudaMalloc3D (out, extent): write(out, sizeof(*out)); out->ptr = "
     "allocate(device); return 0",
 "cudaMallocHost|cudaHostAlloc|cuMemAllocHost|cuMemHostAlloc (out, bytes, ...): "
-    "*out = allocate(pinned, bytes); return 0",
+    "may_wait(); *out = allocate(pinned, bytes); return 0",
 "cudaMallocManaged|cuMemAllocManaged (out, bytes, ...): *out = "
     "allocate(managed, bytes); return 0",
 "cudaMallocArray|cudaMalloc3DArray|cuArrayCreate|cuArray3DCreate (out, ...): "
@@ -23,48 +23,43 @@
 "cudaIpcOpenMemHandle|cuIpcOpenMemHandle|cuMemAddressReserve|cudaExternalMemoryGetMappedBuffer|cudaMemPoolImportPointer (out, ...): *out = allocate(device); return 0",
 "cudaGraphAddMemAllocNode|cuGraphAddMemAllocNode (node, graph, after, count, p): write(node, 8); forget(graph); p->dptr = allocate_async(device, p->bytesize); return 0",
 "thrust::device_malloc (count): return allocate(device)",
-"thrust::device_free (p): free(address(p))",
-"cudaFree|cudaFreeHost|cuMemFree|cuMemFreeHost (p): wait(); free(p); return 0",
-"cudaFreeAsync|cuMemFreeAsync (p, stream): free(p); return 0",
-"cudaHostRegister|cuMemHostRegister (p, bytes, flags): register(p, bytes); "
-    "return 0",
-"cudaHostUnregister|cuMemHostUnregister (p): unregister(p); return 0",
+"thrust::device_free (p): wait(); free_as(device, address(p))",
+"cudaFree|cuMemFree (p): may_wait(); free_as(device, p); return 0",
+"cudaFreeHost|cuMemFreeHost (p): may_wait(); free_as(pinned, p); return 0",
+"cudaFreeArray|cuArrayDestroy (p): may_wait(); free_as(handle, p); return 0",
+"cudaFreeAsync|cuMemFreeAsync (p, stream): free_async(p); return 0",
+"cudaHostRegister|cuMemHostRegister (p, bytes, flags): may_wait(); register(p, bytes); return 0",
+"cudaHostUnregister|cuMemHostUnregister (p): may_wait(); unregister(p); return 0",
 
 // The call fails for memory that is not mapped.
 "cudaHostGetDevicePointer|cuMemHostGetDevicePointer (out, p, flags): *out = "
     "memory_type(p) == 1 ? p : unknown(); return unknown()",
 
-// Copies and fills.
-"cudaMemcpy (to, from, bytes, kind): wait(); copy(to, from, bytes); return 0",
-"cuMemcpy|cuMemcpyHtoD|cuMemcpyDtoH|cuMemcpyDtoD (to, from, bytes): copy(to, "
-    "from, bytes); return 0",
-"cudaMemcpyAsync (to, from, bytes, kind, stream): copy(to, from, bytes, "
-    "stream); return 0",
-"cuMemcpyAsync|cuMemcpyHtoDAsync|cuMemcpyDtoHAsync|cuMemcpyDtoDAsync (to, "
-    "from, bytes, stream): copy(to, from, bytes, stream); return 0",
-"cudaMemcpyPeer*|cuMemcpyPeer* (to, to_device, from, from_device, bytes, ...): "
-    "copy(to, from, bytes); return 0",
-"cudaMemcpyToSymbol|cudaMemcpyToSymbolAsync (to, from, bytes, offset, ...): "
-    "copy(symbol(to) + offset, from, bytes); return 0",
-"cudaMemcpyFromSymbol|cudaMemcpyFromSymbolAsync (to, from, bytes, offset, "
-    "...): copy(to, symbol(from) + offset, bytes); return 0",
+// Copies and fills. Directions are numbered as cudaMemcpyKind, where 4 leaves it to the pointers.
+"cudaMemcpy (to, from, bytes, kind): runtime_copy(to, from, bytes, kind); return 0",
+"cudaMemcpyAsync (to, from, bytes, kind, stream): runtime_copy(to, from, bytes, kind, stream); return 0",
+"cuMemcpy (to, from, bytes): runtime_copy(to, from, bytes, 4); return 0",
+"cuMemcpyHtoD (to, from, bytes): runtime_copy(to, from, bytes, 1); return 0",
+"cuMemcpyDtoH (to, from, bytes): runtime_copy(to, from, bytes, 2); return 0",
+"cuMemcpyDtoD (to, from, bytes): runtime_copy(to, from, bytes, 3); return 0",
+"cuMemcpyAsync|cuMemcpyHtoDAsync|cuMemcpyDtoHAsync|cuMemcpyDtoDAsync (to, from, bytes, stream): runtime_copy(to, from, bytes, 4, stream); return 0",
+"cudaMemcpyPeer*|cuMemcpyPeer* (to, to_device, from, from_device, bytes, ...): may_wait(); runtime_copy(to, from, bytes, 3); may_wait(); return 0",
+"cudaMemcpyToSymbol (to, from, bytes, offset, kind): runtime_copy(symbol(to) + offset, from, bytes, kind); return 0",
+"cudaMemcpyToSymbolAsync (to, from, bytes, offset, kind, stream): runtime_copy(symbol(to) + offset, from, bytes, kind, stream); return 0",
+"cudaMemcpyFromSymbol (to, from, bytes, offset, kind): runtime_copy(to, symbol(from) + offset, bytes, kind); return 0",
+"cudaMemcpyFromSymbolAsync (to, from, bytes, offset, kind, stream): runtime_copy(to, symbol(from) + offset, bytes, kind, stream); return 0",
 
 // Rows keep their places only if the two pitches are equal.
-"cudaMemcpy2D|cudaMemcpy2DAsync (to, to_pitch, from, from_pitch, width, "
-    "height, ...): write(to); copy(to, from, to_pitch == from_pitch && width "
-    "== to_pitch ? width * height : width); return 0",
-"cudaMemcpy3D|cudaMemcpy3DAsync|cudaMemcpy3DPeer|cudaMemcpy3DPeerAsync (p, "
-    "...): write(p->dstPtr.ptr); return 0",
-"cuMemcpy2D*|cuMemcpy3D|cuMemcpy3DAsync|cuMemcpy3DPeer* (p, ...): "
-    "write(p->dstDevice); write(p->dstHost); return 0",
-"cudaMemcpyBatchAsync|cuMemcpyBatchAsync|cudaMemcpy3DBatchAsync|cuMemcpy3DBatchAsync "
-    "(targets, ...): forget(targets); return 0",
-"cudaMemset|cudaMemsetAsync|cuMemsetD8|cuMemsetD8Async (p, byte, bytes, ...): "
-    "write(p, bytes); return 0",
-"cudaMemset2D*|cuMemsetD* (p, ...): write(p); return 0",
-"cudaMemset3D* (p, ...): write(p.ptr); return 0",
-"cuStreamWriteValue32|cuStreamWriteValue64 (stream, p, ...): write(p, 8); "
-    "return 0",
+"cudaMemcpy2D (to, to_pitch, from, from_pitch, width, height, kind): change(to); runtime_copy(to, from, to_pitch == from_pitch && width == to_pitch ? width * height : width + 0, kind); return 0",
+"cudaMemcpy2DAsync (to, to_pitch, from, from_pitch, width, height, kind, stream): change(to); runtime_copy(to, from, to_pitch == from_pitch && width == to_pitch ? width * height : width + 0, kind, stream); return 0",
+"cudaMemcpy3D|cudaMemcpy3DAsync|cudaMemcpy3DPeer|cudaMemcpy3DPeerAsync (p, ...): may_wait(); change(p->dstPtr.ptr); return 0",
+"cuMemcpy2D*|cuMemcpy3D|cuMemcpy3DAsync|cuMemcpy3DPeer* (p, ...): may_wait(); change(p->dstDevice); change(p->dstHost); return 0",
+"cudaMemcpyBatchAsync|cuMemcpyBatchAsync|cudaMemcpy3DBatchAsync|cuMemcpy3DBatchAsync (targets, ...): may_wait(); forget(targets); return 0",
+"cudaMemset|cuMemsetD8 (p, byte, bytes): runtime_fill(p, bytes); return 0",
+"cudaMemsetAsync|cuMemsetD8Async (p, byte, bytes, stream): runtime_fill(p, bytes, stream); return 0",
+"cudaMemset2D*|cuMemsetD* (p, ...): may_wait(); runtime_fill(p, input()); may_wait(); return 0",
+"cudaMemset3D* (p, ...): may_wait(); change(p.ptr); return 0",
+"cuStreamWriteValue32|cuStreamWriteValue64 (stream, p, ...): may_wait(); change(p, 8); return 0",
 "cudaMemPrefetchAsync|cudaMemAdvise|cudaStreamAttachMemAsync (...): return 0",
 
 // Questions.
@@ -88,19 +83,31 @@
     "resource->res.linear.devPtr : unknown(); return 0",
 
 // Devices and streams.
-"cudaSetDevice|cuCtxSetCurrent|cuCtxPushCurrent (device): select_device(); "
-    "return 0",
+"cudaSetDevice (device): select_device(device); return 0",
+"cuCtxSetCurrent|cuCtxPushCurrent (context): select_device(); return 0",
 "cudaDeviceReset|cudaThreadExit (): wait(); reset(); return 0",
 "cudaDeviceSynchronize|cudaThreadSynchronize|cuCtxSynchronize (): wait(); "
     "return 0",
-"cudaStreamSynchronize|cuStreamSynchronize (stream): wait(stream); return 0",
 "cudaGetLastError|cudaPeekAtLastError (): return 0",
+"cudaFuncSetAttribute|cuFuncSetAttribute|cudaKernelSetAttributeForDevice (kernel, attribute, value, ...): configure(kernel, attribute, value); return unknown()",
+"cuKernelSetAttribute (attribute, value, kernel, device): configure(kernel, attribute, value); return unknown()",
+
+// In place of a size, a stream has its flags. An event is like a stream that does not block.
+"cudaStreamCreate (out): *out = allocate(context, 0); return 0",
+"cudaStreamCreateWithFlags|cudaStreamCreateWithPriority|cuStreamCreate|cuStreamCreateWithPriority (out, flags, ...): *out = allocate(context, flags); return 0",
+"cudaEventCreate|cudaEventCreateWithFlags|cuEventCreate (out, ...): *out = allocate(context, 1); return 0",
+"cudaStreamSynchronize|cuStreamSynchronize|cudaEventSynchronize|cuEventSynchronize (handle): wait(handle); return 0",
+"cudaStreamQuery|cuStreamQuery|cudaEventQuery|cuEventQuery (handle): wait(handle); return unknown()",
+"cudaEventRecord|cudaEventRecordWithFlags|cuEventRecord (event, stream, ...): order(event, stream); return 0",
+"cudaStreamWaitEvent|cuStreamWaitEvent (stream, event, ...): order(stream, event); return 0",
 
 // Launches.
 "cudaLaunchKernel|cudaLaunchCooperativeKernel (kernel, grid, block, arguments, "
     "shared, stream): launch(kernel, grid, block, shared, stream, arguments); "
     "return unknown()",
-"cudaLaunchKernelExC (config, kernel, arguments): launch(kernel, "
+
+// Attribute 4 is the size of a cluster.
+"cudaLaunchKernelExC (config, kernel, arguments): if (usually(config->numAttrs, 0) && usually(config->attrs->id, 0) == 4) cluster(config->attrs->val.clusterDim.x, config->attrs->val.clusterDim.y, config->attrs->val.clusterDim.z); launch(kernel, "
     "config->gridDim, config->blockDim, config->dynamicSmemBytes, "
     "config->stream, arguments); return unknown()",
 "cuLaunchCooperativeKernel (kernel, gx, gy, gz, bx, by, bz, shared, stream, "
@@ -133,7 +140,7 @@
     "= allocate(handle); **out = *graph; return 0",
 "cudaGraphExecUpdate|cuGraphExecUpdate (exec, graph, ...): touch(...); *exec = "
     "*graph; return unknown()",
-"cudaGraphLaunch|cuGraphLaunch (exec, stream): replay(*exec); return 0",
+"cudaGraphLaunch|cuGraphLaunch (exec, stream): replay(*exec); may_wait(); return 0",
 "cudaGraphAddKernelNode (node, graph, after, count, p): write(node, 8); "
     "forget(graph); add_node(p->func, p->gridDim, p->blockDim, "
     "p->sharedMemBytes, p->kernelParams); return unknown()",
@@ -181,8 +188,9 @@
 // Device code: loads, stores and atomics.
 "__ldg|__ldca|__ldcg|__ldcs|__ldcv|__ldlu|__nvvm_ldg*|__nvvm_ldu* (p, ...): "
     "return *p",
-"__stcg|__stcs|__stwb|__stwt|atomic*|__nvvm_atom*|__sync_*|__nv_atomic* (p: "
-    "pointer, ...): write(p, sizeof(*p)); return data()",
+"__stcg|__stcs|__stwb|__stwt (p: pointer, ...): write(p, sizeof(*p))",
+"atomicAdd_system|atomicSub_system|atomicExch_system|atomicCAS_system|atomicInc_system|atomicDec_system|atomicMin_system|atomicMax_system|atomicAnd_system|atomicOr_system|atomicXor_system|__sync_*|__nv_atomic* (p: pointer, ...): signal(write(p, sizeof(*p))); return data()",
+"atomic*|__nvvm_atom* (p: pointer, ...): atomic(write(p, sizeof(*p))); return data()",
 
 // A texture of zero is a placeholder, not a null pointer.
 "tex1Dfetch|tex2D (texture: integer, ...): if (texture) read(texture); return "
@@ -191,15 +199,15 @@
 "cuda::atomic_ref::constructor cuda::std::atomic_ref::constructor (object): "
     "target = &object",
 "cuda::atomic_ref::load|conversion|wait "
-    "cuda::std::atomic_ref::load|conversion|wait (...): read(target); return "
+    "cuda::std::atomic_ref::load|conversion|wait (...): signal(read(target)); return "
     "data()",
-"cuda::atomic_ref::* cuda::std::atomic_ref::* (...): write(target, "
-    "sizeof(*target)); touch(...); return data()",
+"cuda::atomic_ref::* cuda::std::atomic_ref::* (...): signal(write(target, "
+    "sizeof(*target))); touch(...); return data()",
 "cuda::atomic::load|conversion|wait cuda::std::atomic::load|conversion|wait "
-    "(...): read(this); return data()",
+    "(...): signal(read(this)); return data()",
 "cuda::atomic::store|exchange|fetch_*|compare_*|operator+*|operator-*|operator= "
     "cuda::std::atomic::store|exchange|fetch_*|compare_*|operator+*|operator-*|operator= (...): "
-    "write(this, sizeof(*this)); touch(...); return data()",
+    "signal(write(this, sizeof(*this))); touch(...); return data()",
 
 // Device code: asynchronous copies and matrices.
 "__pipeline_memcpy_async cuda::memcpy_async cooperative_groups::memcpy_async "

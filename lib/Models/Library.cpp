@@ -8,6 +8,7 @@
 #include "Models/Algorithms.h"
 #include "Models/ModelTable.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Expr.h"
 
 using namespace clang;
 
@@ -130,6 +131,29 @@ bool isHostOnlyClass(const CXXRecordDecl &Class) {
                               "forward_list", "list", "map", "mutex", "set",
                               "shared_ptr", "unique_ptr", "vector", "weak_ptr"},
                              Name));
+}
+
+bool lacksDeviceCode(const FunctionDecl &F) {
+  return isStandard(F) &&
+         (isa<CXXMethodDecl>(F) || F.getOverloadedOperator() == OO_LessLess ||
+          llvm::is_contained({"accumulate", "drand48", "exit", "fprintf",
+                              "rand", "random", "snprintf", "sort", "sprintf",
+                              "srand", "time"},
+                             identifierOf(F)));
+}
+
+const Expr *roundedInteger(const Expr &E) {
+  const auto *Call = dyn_cast<CallExpr>(E.IgnoreParens());
+  const FunctionDecl *Callee =
+      Call && Call->getNumArgs() == 1 ? Call->getDirectCallee() : nullptr;
+  if (!Callee ||
+      !llvm::is_contained({"ceil", "ceilf"}, identifierOf(*Callee)) ||
+      !isStandard(*Callee))
+    return nullptr;
+  const Expr *Operand = Call->getArg(0)->IgnoreParens();
+  while (isa<CastExpr>(Operand) && Operand->getType()->isRealFloatingType())
+    Operand = cast<CastExpr>(Operand)->getSubExpr()->IgnoreParens();
+  return Operand->getType()->isIntegerType() ? Operand : nullptr;
 }
 
 /// The first template argument of a standard function with one of these names.

@@ -15,6 +15,7 @@
 namespace clang {
 class CXXRecordDecl;
 class Decl;
+class Expr;
 class FunctionDecl;
 class NamedDecl;
 class QualType;
@@ -46,6 +47,10 @@ bool holdsWantedBodies(llvm::StringRef Header);
 bool holdsCallable(const clang::CXXRecordDecl &Class);
 /// Whether it is a class of the standard library that only host code can use.
 bool isHostOnlyClass(const clang::CXXRecordDecl &Class);
+/// Whether nvcc has no device code for a host function of a system header.
+bool lacksDeviceCode(const clang::FunctionDecl &F);
+/// The integer, if E rounds one to no effect, as ceil(n / 256) does; else null.
+const clang::Expr *roundedInteger(const clang::Expr &E);
 /// The class that make_unique or make_shared builds; else null.
 const clang::CXXRecordDecl *classMadeBy(const clang::FunctionDecl &F);
 /// The type that a call shows to lie in memory other than the host's heap, as

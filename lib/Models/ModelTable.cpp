@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Models/ModelTable.h"
+#include "Config/Glob.h"
 #include "Models/Library.h"
 #include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
@@ -28,12 +29,21 @@ static constexpr llvm::StringLiteral BuiltIn[] = {
 #include "Models/Containers.inc"
 #include "Models/Cuda.inc"
 #include "Models/Kokkos.inc"
+#include "Models/Libraries.inc"
 #include "Models/RAJA.inc"
 #include "Models/Standard.inc"
 #include "Models/Torch.inc"
 };
 
-ArrayRef<llvm::StringLiteral> ModelTable::builtInTexts() { return BuiltIn; }
+static constexpr llvm::StringLiteral BuiltInOperands[] = {
+#include "Models/Operands.inc"
+};
+
+std::vector<StringRef> ModelTable::builtInTexts() {
+  std::vector<StringRef> All(std::begin(BuiltIn), std::end(BuiltIn));
+  llvm::append_range(All, BuiltInOperands);
+  return All;
+}
 
 static bool isWildcard(StringRef Name) {
   return Name.ends_with("*") && (Name != "operator*");
@@ -51,6 +61,8 @@ public:
   template <class Range> explicit ModelIndex(const Range &Texts) {
     for (StringRef Text : Texts) {
       ModelText Parts(Text);
+      if (Parts.Kind == Kind::Operands)
+        continue;
       if (auto [First, Rest] = Parts.Patterns.split(' ');
           Parts.Kind == Kind::Class && First.starts_with("$"))
         Lists[First] = Parts.Patterns = Rest;
@@ -177,10 +189,10 @@ static bool mayBeLibrarys(const NamedDecl &D) {
 
 std::optional<Space> spaceNamed(StringRef Name) {
   for (Space Where : {Space::Host, Space::Device, Space::Pinned, Space::Managed,
-                      Space::Handle, Space::Unknown})
+                      Space::Handle, Space::Arena, Space::Unknown})
     if (nameOf(Where) == Name)
       return Where;
-  return std::nullopt;
+  return Name == "context" ? std::optional(Space::Context) : std::nullopt;
 }
 
 std::optional<unsigned> ClassModel::indexOf(StringRef Name) const {
@@ -294,6 +306,47 @@ ModelTable::modelsOf(const NamedDecl &D, const CXXRecordDecl *Object) {
                              isInSystemHeader(D) || (F && F->getBuiltinID())))
       Found.push_back(parsed(Text));
   return Functions[Key] = Found;
+}
+
+static bool fitsGlob(StringRef Alternatives, StringRef Name) {
+  return llvm::any_of(llvm::split(Alternatives, '|'), [&](StringRef One) {
+    return matchesName(One.trim(), Name);
+  });
+}
+
+ArrayRef<Role> ModelTable::rolesOf(const FunctionDecl &F) {
+  StringRef Name = publicName(F);
+  bool IsBuiltIn = llvm::any_of(
+      ArrayRef<StringRef>{"cublas", "cusparse", "cusolver", "cufft", "nccl"},
+      [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+  if (!IsBuiltIn && Options.Models.empty())
+    return {};
+  auto [Entry, IsNew] = Roles.try_emplace(F.getCanonicalDecl());
+  if (!IsNew)
+    return Entry->second;
+  SmallVector<ModelText> Fitting;
+  auto Consider = [&](StringRef Text) {
+    if (ModelText Parts(Text);
+        Parts.Kind == Kind::Operands && fitsGlob(Parts.Patterns, Name))
+      Fitting.push_back(Parts);
+  };
+  llvm::for_each(Options.Models, Consider);
+  if (IsBuiltIn && mayBeLibrarys(F) &&
+      (isInSystemHeader(F) || Name.starts_with("nccl")))
+    llvm::for_each(BuiltInOperands, Consider);
+  if (Fitting.empty())
+    return {};
+  for (const ParmVarDecl *P : F.getFirstDecl()->parameters()) {
+    const auto *Found = llvm::find_if(Fitting, [&](const ModelText &Parts) {
+      return fitsGlob(Parts.Body, identifierOf(*P));
+    });
+    Entry->second.push_back(
+        Found == Fitting.end()
+            ? Role::Other
+            : static_cast<Role>(llvm::find(OperandRoles, Found->Parameters) -
+                                OperandRoles));
+  }
+  return Entry->second;
 }
 
 static ClassModel describeClass(const Model &Parsed) {

@@ -66,6 +66,8 @@ public:
   llvm::SmallVector<const Model *, 2>
   modelsOf(const clang::NamedDecl &D,
            const clang::CXXRecordDecl *Object = nullptr);
+  /// What each parameter is to a CUDA library; empty for any other function.
+  llvm::ArrayRef<Role> rolesOf(const clang::FunctionDecl &F);
   /// Both yield null if there is none.
   /// @{
   const ClassModel *classOf(const clang::CXXRecordDecl *Class);
@@ -90,7 +92,7 @@ public:
                                const Settings &Options);
 
   /// The text of every built-in model.
-  static llvm::ArrayRef<llvm::StringLiteral> builtInTexts();
+  static std::vector<llvm::StringRef> builtInTexts();
 
 private:
   Model *parsed(llvm::StringRef Text);
@@ -105,6 +107,7 @@ private:
                  llvm::SmallVector<const Model *, 2>>
       Functions;
   llvm::DenseMap<const void *, const ClassModel *> Classes;
+  llvm::DenseMap<const void *, std::vector<Role>> Roles;
 };
 
 /// A member type of the class or its bases, or a template argument by its

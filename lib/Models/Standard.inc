@@ -9,12 +9,10 @@
     "cuda::std::is_constant_evaluated (): return 0",
 
 // Algorithms. Thrust leaves a copy between ranges of one type to the runtime.
-"std::copy|uninitialized_copy thrust::copy|uninitialized_copy (first: "
-    "iterator, last, to: alike): copy_elements(address(to), address(first), "
-    "address(last) - address(first)); return unknown()",
-"std::copy_n|uninitialized_copy_n thrust::copy_n|uninitialized_copy_n (first: "
-    "iterator, count, to: alike): copy_elements(address(to), address(first), "
-    "count); return unknown()",
+"std::copy|uninitialized_copy (first: iterator, last, to: alike): copy_elements(address(to), address(first), address(last) - address(first)); return unknown()",
+"std::copy_n|uninitialized_copy_n (first: iterator, count, to: alike): copy_elements(address(to), address(first), count); return unknown()",
+"thrust::copy|uninitialized_copy (first: iterator, last, to: alike): may_wait(); copy_elements(address(to), address(first), address(last) - address(first)); return unknown()",
+"thrust::copy_n|uninitialized_copy_n (first: iterator, count, to: alike): may_wait(); copy_elements(address(to), address(first), count); return unknown()",
 "std::for_each (first: iterator, last, f): for (i < address(last) - "
     "address(first)) invoke(f, address(first)[i]); return f",
 

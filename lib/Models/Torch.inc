@@ -42,19 +42,19 @@
 
 // Views share the data, and so may these.
 "$tensor::view*|reshape*|flatten|squeeze|unsqueeze|transpose|t|permute|narrow|slice|select|expand*|as_strided|detach|alias|contiguous|operator[] (...): result.data = data",
-"$tensor::zero_|fill_|copy_|add_|mul_|uniform_|normal_|requires_grad_ (...): write(data); return *this",
+"$tensor::zero_|fill_|copy_|add_|mul_|uniform_|normal_|requires_grad_ (...): may_wait(); change(data); return *this",
 "$tensor::clone|toType|cumsum|sum|abs|repeat (...): result.data = allocate_as(memory_type(data))",
 "at::operator+|operator-|operator*|operator/ (x: at::Tensor, y: c10::Scalar): result.data = allocate_as(memory_type(x.data))",
 
 // Moves.
 "$tensor::cuda (): result.data = allocate(device)",
-"$tensor::cpu (): result.data = usually(memory_type(data), 2) < 2 ? data : allocate(host)",
+"$tensor::cpu (): may_wait(); result.data = usually(memory_type(data), 2) < 2 ? data : allocate(host)",
 "$tensor::pin_memory (...): result.data = allocate(pinned)",
 "$tensor::to (type: c10::ScalarType|caffe2::TypeMeta, ...): result.data = data",
 "$tensor::to|type_as (other: self, ...): result.data = allocate_as(memory_type(other.data))",
 // A copy that does not block lands in pinned memory.
-"$tensor::to (place: c10::TensorOptions|c10::Device): result.data = usually(place.kind, 2) == 4 || (usually(place.kind, 2) == 0 && usually(memory_type(data), 2) < 2) ? data : allocate_as(place.kind)",
-"$tensor::to (place: c10::TensorOptions|c10::Device, ...): result.data = usually(place.kind, 0) == 2 ? allocate(device) : unknown()",
+"$tensor::to (place: c10::TensorOptions|c10::Device): may_wait(); result.data = usually(place.kind, 2) == 4 || (usually(place.kind, 2) == 0 && usually(memory_type(data), 2) < 2) ? data : allocate_as(place.kind)",
+"$tensor::to (place: c10::TensorOptions|c10::Device, ...): may_wait(); result.data = usually(place.kind, 0) == 2 ? allocate(device) : unknown()",
 
 // Factories.
 "$tensor::new_empty|new_zeros|new_ones|new_full (..., options: c10::TensorOptions): result.data = allocate_as(usually(options.kind, 0) == 4 ? memory_type(data) : options.kind)",
@@ -63,6 +63,7 @@
 "at|torch::arange|linspace|eye|randint|randperm|tensor|scalar_tensor (..., options: c10::TensorOptions): result.data = allocate_as(usually(options.kind, 0) == 4 ? 0 : options.kind)",
 "at|torch::from_blob (p, ...): result.data = p",
 
+"advice at|torch::* at::Tensor|TensorBase::* (host): use the result of cpu(), or item() for one value",
 "advice at::Tensor|TensorBase::sizes|strides (result): pass each size by value, or use packed_accessor32",
 "advice at::Tensor|TensorBase::accessor (result): use packed_accessor32 or packed_accessor64, which hold the sizes and strides",
 "advice at::Tensor|TensorBase::cpu|to (result): pass the tensor that is on the GPU",

@@ -47,6 +47,10 @@ private:
     for (T &Item : Items)
       move(Item);
   }
+  template <class T, size_t N> void move(std::array<T, N> &Items) {
+    for (T &Item : Items)
+      move(Item);
+  }
   template <class K, class V> void move(std::map<K, V> &Items) {
     std::map<K, V> Moved;
     for (auto &[Key, Item] : Items) {

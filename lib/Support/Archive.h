@@ -14,6 +14,7 @@
 #define LAUNCHLINT_SUPPORT_ARCHIVE_H
 
 #include "llvm/ADT/StringRef.h"
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -44,6 +45,10 @@ private:
     Bytes += S;
   }
   template <class T> void put(const std::vector<T> &Items) { putAll(Items); }
+  template <class T, size_t N> void put(const std::array<T, N> &Items) {
+    for (const T &Item : Items)
+      put(Item);
+  }
   template <class T> void put(const std::deque<T> &Items) { putAll(Items); }
   template <class Sequence> void putAll(const Sequence &Items) {
     putNumber(Items.size());
@@ -109,6 +114,10 @@ private:
     S = InPlace;
   }
   template <class T> void get(std::vector<T> &Items) { getAll(Items); }
+  template <class T, size_t N> void get(std::array<T, N> &Items) {
+    for (T &Item : Items)
+      get(Item);
+  }
   template <class T> void get(std::deque<T> &Items) { getAll(Items); }
   template <class Sequence> void getAll(Sequence &Items) {
     Items.clear();

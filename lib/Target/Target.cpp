@@ -32,6 +32,30 @@ std::string Arch::name() const {
   return Name;
 }
 
+unsigned Arch::maxSharedBytes() const {
+  constexpr std::pair<unsigned, unsigned> Kilobytes[] = {
+      {70, 96},   {72, 96},   {75, 64},  {80, 163},  {86, 99},
+      {87, 163},  {89, 99},   {90, 227}, {100, 227}, {101, 227},
+      {103, 227}, {110, 227}, {120, 99}, {121, 99}};
+  for (auto [Known, Size] : Kilobytes)
+    if (Known == Number)
+      return Size * 1024;
+  return Number < 70 ? DefaultSharedBytes : 0;
+}
+
+unsigned Target::maxSharedBytes() const {
+  constexpr Arch Roomiest = {110};
+  unsigned Most = 0;
+  for (Arch GPU : Archs) {
+    if (!GPU.maxSharedBytes())
+      return 0;
+    // The driver compiles PTX for any later GPU.
+    Most = std::max(
+        Most, (GPU.Number < Roomiest.Number ? Roomiest : GPU).maxSharedBytes());
+  }
+  return Most;
+}
+
 /// Reads the spelling without asking whether such a GPU exists.
 static std::optional<Arch> readArch(StringRef Spelling) {
   std::string Lower = Spelling.trim().lower();

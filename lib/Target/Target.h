@@ -15,12 +15,27 @@
 
 namespace launchlint {
 
+/// The limits of a launch that all supported GPUs share.
+/// @{
+constexpr int64_t MaxThreadsInBlock = 1024;
+constexpr int64_t MaxBlockSize[] = {1024, 1024, 64};
+constexpr int64_t MaxGridSize[] = {2147483647, 65535, 65535};
+constexpr int64_t MaxBlocksInCluster = 16;
+/// @}
+/// Larger sizes need an attribute of the kernel.
+/// @{
+constexpr int64_t DefaultSharedBytes = 49152;
+constexpr int64_t PortableBlocksInCluster = 8;
+/// @}
+
 /// A compute capability: sm_90a is {90, 'a'}.
 struct Arch {
   unsigned Number = 0;
   char Suffix = 0;
 
   std::string name() const;
+  /// The shared memory that a block can opt in to; zero where unknown.
+  unsigned maxSharedBytes() const;
   template <class Archive> void fields(Archive &A) { A(Number, Suffix); }
 };
 
@@ -54,6 +69,9 @@ struct Target {
   Arch oldest() const;
   /// Bytes that a kernel's parameters may fill on every architecture.
   unsigned paramLimit() const;
+  /// The most shared memory that a block gets on any GPU that can run the code;
+  /// zero where unknown.
+  unsigned maxSharedBytes() const;
   bool supportsGridConstant() const;
   template <class Archive> void fields(Archive &A) {
     A(Archs, Toolkit, Assumed);

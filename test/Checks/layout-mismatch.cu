@@ -88,6 +88,7 @@ void launches(int *out, int bias) {
   // CHECK: cu:[[@LINE-1]]:3: warning: kernel 'scratch' is launched with 'WORDS' as 256, but compiled with it as 4096
   // CHECK-NEXT: cu:44:15: note: the host, which never defines __CUDA_ARCH__, sees this definition
   // CHECK-NEXT: cu:41:15: note: the device sees this one
+  // CHECK: cu:[[@LINE-4]]:3: warning: {{.*}} 1024 bytes of dynamic shared memory, and uses at least 16384
   sized<1><<<1, Block>>>();
   sized<Block><<<1, 1>>>();
   // CHECK: cu:[[@LINE-1]]:3: warning: the host launches a version of kernel 'sized' that the device does not compile

@@ -56,3 +56,14 @@ void multiFab(const BoxArray &boxes, const DistributionMapping &owners) {
   ParallelFor(8, [=] AMREX_GPU_DEVICE(int i) { a(i, 0, 0) = 0; });
   ParallelFor(8, [=] AMREX_GPU_DEVICE(int i) { h(i, 0, 0) = 0; }); // expected-warning {{captured 'h.p'}}
 }
+
+Real hostAccess() {
+  Gpu::ManagedVector<Real> waited(8), early(8);
+  Real *w = waited.data(), *e = early.data();
+  ParallelFor(8, [=] AMREX_GPU_DEVICE(int i) { w[i] = 1; });
+  Gpu::streamSynchronize();
+  ParallelFor(8, [=] AMREX_GPU_DEVICE(int i) { e[i] = 1; });
+  Real sum = w[0] + e[0]; // expected-warning {{may still be writing}}
+  Gpu::NonManagedDeviceVector<Real> device(8);
+  return sum + device[0]; // expected-warning {{host code reads device memory}}
+}

@@ -98,3 +98,17 @@ template <class Space> struct Bins {
   void clear() { parallel_for(8, KOKKOS_CLASS_LAMBDA(int i) { counts(i) = 0; }); } // expected-warning {{host memory}}
 };
 template struct Bins<CudaSpace>;
+
+float hostAccess(OnDevice given) {
+  auto mirror = create_mirror_view(given);
+  deep_copy(mirror, given);
+  return mirror(0) + given(0); // expected-warning {{host code reads device memory}}
+}
+
+float fences() {
+  View<float *, CudaUVMSpace> waited("waited", 8), early("early", 8);
+  parallel_for("set", 8, KOKKOS_LAMBDA(int i) { waited(i) = 1; });
+  fence();
+  parallel_for("set", 8, KOKKOS_LAMBDA(int i) { early(i) = 1; });
+  return waited(0) + early(0); // expected-warning {{may still be writing}}
+}

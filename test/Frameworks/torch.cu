@@ -71,3 +71,8 @@ void shapes(Tensor x) {
   indexed<<<1, 8>>>(x.accessor<float, 1>()); // expected-warning {{through 'a.strides_'}}
   indexed<<<1, 8>>>(x.packed_accessor64<float, 1>());
 }
+
+float hostAccess(Tensor x) {
+  float fine = *x.data_ptr<float>() + *x.cuda().cpu().data_ptr<float>();
+  return fine + *x.cuda().data_ptr<float>(); // expected-warning {{host code reads device memory}}
+}

@@ -133,6 +133,7 @@ void managedHolder() {
   cudaMallocManaged(&m, sizeof *m);
   m->values = onHost();
   byPointer<<<1, 4>>>(m); // expected-warning {{host memory through 'm->values'}}
+  cudaDeviceSynchronize();
   cudaMallocManaged(&m->values, 128);
   byPointer<<<1, 4>>>(m);
 }
@@ -150,6 +151,7 @@ void list() {
   cudaMallocManaged(&head, sizeof *head);
   head->next = nullptr;
   sum<<<1, 1>>>(head, onDevice<int>());
+  cudaDeviceSynchronize();
   head->next = new Link{nullptr, 2};
   sum<<<1, 1>>>(head, onDevice<int>()); // expected-warning {{host memory through 'head->next'}}
 }

@@ -40,7 +40,7 @@ ExitStatus runTranslate(const Invocation &Call);
 
 /// Under --confirm, corrects the findings by what the compiler does.
 llvm::Error confirmIfAsked(const Invocation &Call, llvm::ArrayRef<Job> Jobs,
-                           llvm::ArrayRef<UnitResult> Units,
+                           llvm::ArrayRef<LaunchReport> Launches,
                            std::vector<Finding> &Findings);
 
 /// Under --fix, applies the fixes and leaves in Findings what remains.

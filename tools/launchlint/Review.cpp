@@ -160,7 +160,8 @@ private:
     std::set<std::tuple<Location, Check, std::string>> Unconfirmed;
     for (const Finding &F : Findings)
       Unconfirmed.emplace(F.Where, F.Id, F.Subject);
-    if (Error Problem = confirmIfAsked(Call, In.Jobs, In.Units, Findings))
+    if (Error Problem =
+            confirmIfAsked(Call, In.Jobs, Joined.Launches, Findings))
       Outcome.Failures.push_back(failureOf(std::move(Problem)));
     keepRequested(Findings, In.Jobs);
     erase_if(Findings, [&](const Finding &F) {

@@ -10,6 +10,7 @@ namespace Kokkos {
 struct HostSpace {};
 struct CudaSpace {};
 struct CudaUVMSpace {};
+void fence();
 struct CudaHostPinnedSpace {};
 struct Serial {};
 struct Cuda {};

@@ -1,0 +1,70 @@
+// Device memory in the hands of host code.
+// RUN: %verify %s
+#include "Inputs/common.h"
+#include <algorithm>
+#include <numeric>
+#include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
+#include <thrust/reduce.h>
+#include <vector>
+
+struct Grid {
+  float *cells;
+  int size;
+};
+bool livesOnHost();
+void elsewhere(float *);
+
+void direct() {
+  float *d = onDevice();
+  d[1] = 2; // expected-warning {{host code writes device memory}}
+  std::printf("%f", d[0]); // expected-warning {{host code reads device memory}}
+  Grid *grid = onDevice<Grid>(1);
+  cudaMalloc(&grid->cells, 4); // expected-warning {{writes device memory}}
+  std::printf("%p %zu", &grid->size, sizeof(*d));
+  elsewhere(d + 1);
+}
+
+void libraries(FILE *file, std::vector<float> &host) {
+  float *d = onDevice();
+  std::memcpy(d, host.data(), 8); // expected-warning {{'memcpy' writes device memory}}
+  std::memset(d, 0, 8); // expected-warning {{'memset' writes device memory}}
+  std::fwrite(d, 4, 2, file); // expected-warning {{'fwrite' reads device memory}}
+  std::sort(d, d + 8); // expected-warning {{device memory on the host}}
+  std::accumulate(d, d + 8, 0.f); // expected-warning {{reads device memory}}
+  std::vector<float> copy(d, d + 8); // expected-warning {{reads device memory}}
+  thrust::reduce(d, d + 8); // expected-warning {{'thrust::reduce' reads device memory}}
+  thrust::reduce(thrust::device, d, d + 8);
+  thrust::reduce(thrust::device_pointer_cast(d), thrust::device_pointer_cast(d + 8));
+  std::distance(d, d + 8);
+  std::memcpy(d, host.data(), 0);
+}
+
+float vectors(thrust::device_vector<float> &v) {
+  float proxied = v[0];
+  return proxied + *thrust::raw_pointer_cast(v.data()); // expected-warning {{reads device memory}}
+}
+
+static float first(const float *p) { return *p; }
+float throughCalls() {
+  float fine = first(onHost());
+  return fine + first(onDevice()); // expected-warning {{reads device memory}}
+}
+
+float otherKinds() {
+  float *managed, *pinned;
+  cudaMallocManaged(&managed, 4);
+  cudaMallocHost(&pinned, 4);
+  return *managed + *pinned;
+}
+
+static float fetch(const float *p, bool isHost) {
+  float value;
+  if (isHost)
+    return *p;
+  cudaMemcpy(&value, p, sizeof value, cudaMemcpyDeviceToHost);
+  return value;
+}
+float flags(bool useGpu) {
+  return fetch(useGpu ? onDevice() : onHost(), !useGpu) + fetch(onDevice(), livesOnHost());
+}
