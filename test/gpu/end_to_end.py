@@ -13,14 +13,18 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Dict, List, Optional, Sequence, Union
 
 HERE = Path(__file__).resolve().parent
 NO_GPU = 77
 COMPILERS = ("nvcc", "clang")
+FINDING = r"\[launchlint-([a-z-]+)\]"
+# An entry in a program's table of cases, and what the case prints before the fix.
+CASE = r'\{"([a-z0-9-]+)", [^}]+\},?(?: *// fails: (.*))?'
 # A time after an automatic fix may exceed the time before by this much noise.
 SLOWER_FACTOR, SLOWER_MICROSECONDS = 1.05, 1.0
 
@@ -40,6 +44,11 @@ class Program:
     leaves: Sequence[str] = ()
     # The fix must suit this architecture too, though nothing is built for it.
     older_arch: str = ""
+    # How many findings of each check have no fix. The macro MENDED corrects those.
+    finds: Dict[str, int] = field(default_factory=dict)
+    compilers: Sequence[str] = COMPILERS
+    # A library of the toolkit, without which the program is skipped.
+    library: str = ""
 
 
 PROGRAMS = (
@@ -49,6 +58,14 @@ PROGRAMS = (
     Program("divergent_read", {"divergent-read": 1}, "works", on_request=True),
     Program("param_size", {"param-size": 3}, "does not build"),
     Program("pointers", {"host-pointer": 6, "device-symbol": 5}, "fails"),
+    Program("runtime_calls", {"copy-args": 1, "wrong-free": 2, "missing-sync": 2}, "fails"),
+    Program("boundary", {}, "fails",
+            finds={"device-pointer": 1, "copy-args": 1, "buffer-size": 2, "wrong-free": 1,
+                   "launch-config": 2, "missing-sync": 1}),
+    # Clang refuses to compile the call.
+    Program("host_call", {}, "fails", finds={"host-call": 1}, compilers=["nvcc"]),
+    Program("libraries", {}, "fails", finds={"host-pointer": 1, "library-args": 1},
+            library="cublas"),
 )
 
 
@@ -76,13 +93,18 @@ def apply_fixes(program: Program, args: argparse.Namespace) -> None:
     source = folder / f"{program.name}.cu"
     archs = ",".join(filter(None, [program.older_arch, args.arch]))
     command = [args.launchlint, "--fix", f"--arch={archs}", source]
+    if program.finds:
+        output = call(args.launchlint, f"--arch={archs}", source, "--", "-DMENDED=0").stdout
+        found = Counter(re.findall(FINDING, output))
+        require(found == program.finds, f"{source}: expected {program.finds}\n{output}")
+        command += ["--", "-DMENDED=1"]
     if program.on_request:
         command.append("--checks=" + ",".join(program.fixes))
     output = call(*command).stdout
     for check, count in program.fixes.items():
         require(output.count(f": fixed {check}: ") == count,
                 f"{source}: expected {count} fixes for {check}\n{output}")
-    left = set(re.findall(r"\[launchlint-([a-z-]+)\]", output)) - set(program.leaves)
+    left = set(re.findall(FINDING, output)) - set(program.leaves)
     require(not left and "error:" not in output, f"{source}: not mended\n{output}")
     fixed = source.read_bytes()
     call(*command)
@@ -91,7 +113,10 @@ def apply_fixes(program: Program, args: argparse.Namespace) -> None:
 
 def build(program: Program, stage: str, compiler: str, args: argparse.Namespace) -> str:
     folder = args.folder / program.name / stage
-    common = ["-std=c++17", "-O2", folder / f"{program.name}.cu", "-o", folder / compiler]
+    common = ["-std=c++17", "-O2", f"-DMENDED={int(stage == 'after')}",
+              folder / f"{program.name}.cu", "-o", folder / compiler]
+    if program.library:
+        common.append(f"-l{program.library}")
     if compiler == "nvcc":
         result = call(args.cuda / "bin" / "nvcc", f"-arch={args.arch}", "-Xptxas=-v",
                       "--extended-lambda", *common)
@@ -118,27 +143,34 @@ def build(program: Program, stage: str, compiler: str, args: argparse.Namespace)
 
 def prepare(args: argparse.Namespace) -> None:
     (args.folder / "cases.json").unlink(missing_ok=True)
-    builds = [(program, stage, compiler, args) for program in PROGRAMS
-              for stage in ("before", "after") for compiler in COMPILERS]
+    programs = []
+    for program in PROGRAMS:
+        if not program.library or any(args.cuda.glob(f"lib*/lib{program.library}.so")):
+            programs.append(program)
+        else:
+            print(f"{program.name}: skipped, as the toolkit has no {program.library}")
+    builds = [(program, stage, compiler, args) for program in programs
+              for stage in ("before", "after") for compiler in program.compilers]
     with ThreadPoolExecutor(args.jobs) as pool:
-        list(pool.map(lambda program: apply_fixes(program, args), PROGRAMS))
+        list(pool.map(lambda program: apply_fixes(program, args), programs))
         for line in pool.map(lambda job: build(*job), builds):
             print(line, flush=True)
-    cases = {program.name: re.findall(r'\{"([a-z0-9-]+)", ',
-                                      (HERE / "Inputs" / f"{program.name}.cu").read_text())
-             for program in PROGRAMS}
+    cases = {program.name: re.findall(CASE, (HERE / "Inputs" / f"{program.name}.cu").read_text())
+             for program in programs}
     (args.folder / "cases.json").write_text(json.dumps(cases))
     shutil.copy(__file__, args.folder)
 
 
 def execute(binary: Path, case: str) -> Dict[str, str]:
     """The program's output by the first word of each line, and all of it."""
-    output = call(binary, case, "time").stdout
+    result = call(binary, case, "time")
+    output = result.stdout + (f"signal {-result.returncode}" if result.returncode < 0 else "")
     words = dict(line.partition(" ")[::2] for line in output.splitlines())
     return {**words, "output": output}
 
 
-def run_case(program: Program, case: str, compiler: str, args: argparse.Namespace) -> str:
+def run_case(program: Program, case: str, symptom: str, compiler: str,
+             args: argparse.Namespace) -> str:
     folder = args.folder / program.name
     binary = folder / "after" / compiler
     after = execute(binary, case)
@@ -158,6 +190,8 @@ def run_case(program: Program, case: str, compiler: str, args: argparse.Namespac
     # A machine with HMM or ATS may get away with a host pointer.
     require(outcome == "works" or program.before != "works",
             f"wrong before the fix\n{before.get('output')}")
+    require(re.search(symptom, before.get("output", "")),
+            f"before the fix, expected '{symptom}'\n{before.get('output')}")
     if outcome == "works":
         require(before["digest"] == after["digest"], "the results differ")
     times = []
@@ -182,10 +216,12 @@ def run(args: argparse.Namespace) -> int:
     print("|---" * 8 + "|")
     failures: List[str] = []
     for program in PROGRAMS:
-        for case in cases[program.name]:
-            for compiler in COMPILERS:
+        if program.name not in cases:
+            print(f"| {program.name} | | skipped |")
+        for case, symptom in cases.get(program.name, []):
+            for compiler in program.compilers:
                 try:
-                    row = run_case(program, case, compiler, args)
+                    row = run_case(program, case, symptom, compiler, args)
                 except Failure as failure:
                     row = "FAILED"
                     failures.append(f"{case}, {compiler}: {failure}")
