@@ -1,7 +1,7 @@
-//===- Mutate.cpp - How many planted bugs host-pointer finds --------------===//
+//===- Mutate.cpp - How many planted bugs are found -----------------------===//
 //
 // Turns one cudaMalloc of a project at a time into malloc, in memory, and
-// looks for a host-pointer finding that starts there. A labels file lists the
+// looks for a finding that starts there. A labels file lists the
 // calls whose buffer reaches no kernel, a line each:
 //
 //   PATH:LINE reason
@@ -115,9 +115,8 @@ public:
     return Sites;
   }
 
-  /// Where the pointers of the host-pointer findings come from, with Sites
-  /// mutated.
-  std::set<Location> faultyOrigins(ArrayRef<Site> Sites) {
+  /// Where the pointers of the findings come from, with Sites mutated.
+  std::map<Location, std::set<Check>> faultyOrigins(ArrayRef<Site> Sites) {
     RunOptions Options;
     std::set<size_t> Changed;
     for (const Site &S : Sites) {
@@ -136,10 +135,13 @@ public:
     for (size_t Index : linkedWith(Changed))
       Results.push_back(Units[Index]);
 
-    std::set<Location> Origins;
+    std::map<Location, std::set<Check>> Origins;
     for (const Finding &F : joinResults(Results, Options).Findings)
-      if (F.Id == Check::HostPointer && !F.Notes.empty())
-        Origins.insert(F.Notes.front().Where);
+      for (const Note &Step : F.Notes)
+        if (Step.IsFlowStep) {
+          Origins[Step.Where].insert(F.Id);
+          break;
+        }
     return Origins;
   }
 
@@ -239,36 +241,40 @@ int main(int Argc, const char **Argv) {
     return 0;
   }
   std::vector<Site> Sites = Code.findSites();
-  std::set<Location> CaughtSites;
+  std::map<Location, std::set<Check>> CaughtBy;
   std::vector<std::vector<Site>> Groups =
       Together ? std::vector<std::vector<Site>>{Sites}
                : Code.independentGroups(Sites);
   for (auto [Index, Group] : enumerate(Groups)) {
     errs() << formatv("round {0} of {1}: {2} mutants\n", Index + 1,
                       Groups.size(), Group.size());
-    std::set<Location> Origins = Code.faultyOrigins(Group);
+    auto Origins = Code.faultyOrigins(Group);
     for (const Site &S : Group)
-      if (Origins.count(S.Where))
-        CaughtSites.insert(S.Where);
+      CaughtBy[S.Where] = Origins[S.Where];
   }
-  unsigned Caught = 0, Missed = 0, Harmless = 0, FalseAlarms = 0;
+  unsigned Caught = 0, AtUse = 0, OnDevice = 0, Harmless = 0, FalseAlarms = 0;
   for (const Site &S : Sites) {
-    bool Found = CaughtSites.count(S.Where);
+    const std::set<Check> &By = CaughtBy[S.Where];
     StringRef Label = labelOf(S, LabelText.get());
-    ++(Label.empty() ? Found ? Caught : Missed
-       : Found       ? FalseAlarms
-                     : Harmless);
-    outs() << formatv("{0}:{1}: {2}{3}\n", S.Where.File, S.Where.Line,
-                      Label.empty() ? Found ? "caught" : "missed"
-                      : Found       ? "false alarm: "
-                                    : "reaches no kernel: ",
-                      Label);
+    Caught += !By.empty();
+    AtUse += By.size() > By.count(Check::WrongFree);
+    OnDevice += By.count(Check::HostPointer);
+    Harmless += !Label.empty();
+    FalseAlarms += !Label.empty() && By.count(Check::HostPointer);
+    outs() << S.Where.File << ':' << S.Where.Line
+           << (By.empty() ? ": missed" : ": caught by");
+    for (Check Id : By)
+      outs() << ' ' << checkInfo(Id).Name;
+    outs() << (Label.empty() ? "" : "; reaches no kernel: ") << Label << '\n';
   }
   outs() << formatv("{0} files, {1} not analysed whole; {2} mutants, {3} reach "
                     "no kernel ({4} false alarms)\n",
-                    Code.numFiles(), Code.numFailed(), Sites.size(),
-                    Harmless + FalseAlarms, FalseAlarms);
-  outs() << formatv("caught {0} of {1} ({2:P1})\n", Caught, Caught + Missed,
-                    Caught + Missed ? 1.0 * Caught / (Caught + Missed) : 0.0);
+                    Code.numFiles(), Code.numFailed(), Sites.size(), Harmless,
+                    FalseAlarms);
+  outs() << formatv("caught {0} of {1} ({2:P1}); {3} without wrong-free, {4} "
+                    "by host-pointer\n",
+                    Caught, Sites.size(),
+                    Sites.empty() ? 0.0 : 1.0 * Caught / Sites.size(), AtUse,
+                    OnDevice);
   return 0;
 }
