@@ -61,7 +61,14 @@ public:
              Remedy);
   }
 
+  void onQueue(const QueuedWork &Work) override {
+    if (Work.Kernel)
+      GivenToKernels.insert(Work.Reached.begin(), Work.Reached.end());
+  }
+
 private:
+  llvm::SmallDenseSet<ObjectId, 8> GivenToKernels;
+
   /// What it is instead of a symbol, and the remedy; empty if it may be one.
   std::pair<std::string, const char *> describeAsSymbol(const Referent &R) {
     const char *UseMemcpy = "use cudaMemcpy for memory from cudaMalloc";
@@ -148,9 +155,9 @@ private:
     bool IsReversed = Direction + Fitting == (ToDevice | FromDevice);
     // The operands may be swapped instead. What they hold so far tells.
     bool IsPlain =
-        !isBlank(From) && (!IsReversed || IsWrongTo || isBlank(To)) &&
-        Found.isInPlace() &&
-        about(Check::CopyArgs, Other, Call.Place, Call.Name, "").isInPlace();
+        (IsWrongTo ? GivenToKernels.contains(From.Id)
+                   : !isBlank(From) && (!IsReversed || isBlank(To))) &&
+        settlesAlone(Found, {To, From});
     report(std::move(Found),
            "use " + Directions[Fitting].str() +
                (IsReversed

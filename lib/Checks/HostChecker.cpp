@@ -93,8 +93,8 @@ bool HostChecker::isUnguardedSince(const Referent &R) {
                          Left.size() == WordSize);
   };
   return !Logic.dependsOn(Memory.Now.Path, [&](uint32_t Number, const Test &T) {
-    return Number >= First && (T.Kind & Traits::Opaque) && !T.IsAssumed &&
-           !IsCountOrPointer(T);
+    return Number >= First && !T.IsAssumed &&
+           (T.IsInexact || ((T.Kind & Traits::Opaque) && !IsCountOrPointer(T)));
   });
 }
 
@@ -166,6 +166,18 @@ void HostChecker::noteCallers(Draft &Found) {
 void HostChecker::report(Draft Found, std::string Remedy) {
   addNote(Found.What, Found.What.Where, std::move(Remedy));
   Run.report(std::move(Found.What), Found.Evidence, "");
+}
+
+bool HostChecker::settlesAlone(Draft &Found,
+                               llvm::ArrayRef<Referent> Operands) {
+  if (!Found.isInPlace() || llvm::any_of(Operands, [&](const Referent &R) {
+        return !R.IsOnly || R.Info->Preexisting ||
+               R.Id < Run.frame().FirstObject;
+      }))
+    return false;
+  bool IsAlone = Run.Frames.size() == 1 || !Run.frame().Body->NumArguments;
+  Found.Evidence.RestsOnType |= !IsAlone;
+  return IsAlone;
 }
 
 bool HostChecker::isFirst(std::pair<uint64_t, uint64_t> Key) {

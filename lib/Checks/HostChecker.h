@@ -53,7 +53,7 @@ protected:
 
     Draft &note(const Location &Where, std::string Message);
     /// The warning is at the operation itself, and not at a call that leads to
-    /// it. Only then can one edit there be right for all callers.
+    /// it.
     bool isInPlace() const { return What.Where == Evidence.Access; }
   };
   /// The warning goes where the user's code hands the memory over. Name is the
@@ -64,6 +64,10 @@ protected:
   Draft at(Check Id, PlaceRef Place, std::string Subject, std::string Message);
   void report(Draft Found, std::string Remedy);
 
+  /// Whether the function has made the operands, and no argument bears on the
+  /// finding. Only then is one edit there right for all callers. Otherwise the
+  /// finding gives way to the function's own, if it has one.
+  bool settlesAlone(Draft &Found, llvm::ArrayRef<Referent> Operands);
   /// Whether Key is new. A round of a loop that may be dropped does not count.
   bool isFirst(std::pair<uint64_t, uint64_t> Key);
 

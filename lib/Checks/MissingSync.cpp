@@ -48,6 +48,7 @@ public:
               " may still be " + (Theirs->Writes ? "writing" : "reading"));
       Found.What.Subject = Work->Name.str() + "/host";
       noteWork(Found, *Work, *Theirs);
+      bool IsOwn = Work->Call == Run.frame().Call && settlesAlone(Found, {});
       report(std::move(Found),
              "wait first, with cudaStreamSynchronize or cudaDeviceSynchronize");
       if (llvm::all_of(Pending,
@@ -55,7 +56,7 @@ public:
                          return Pool.plain(Other->Shape.Stream) ==
                                 Pool.plain(Work->Shape.Stream);
                        }) &&
-          Work == Pending.front())
+          Work == Pending.front() && IsOwn && !Run.mayBeCaptured())
         Run.requestFix(Work->Site);
       return;
     }
@@ -106,9 +107,23 @@ private:
 
   /// Whether the work was queued whenever we get here, or the other way round.
   bool isOnThisPath(const QueuedWork &Work) {
+    // Beside the loop's own, a test may single out the first round.
+    llvm::SmallDenseSet<uint32_t> Added;
+    if (Run.InGeneralRound)
+      Logic.dependsOn(Logic.simplify(Memory.Now.Path, Work.Before.Path),
+                      [&](uint32_t Number, const Test &T) {
+                        if (!T.IsAssumed)
+                          Added.insert(Number);
+                        return false;
+                      });
+    if (Added.size() > 1)
+      return false;
     auto WithoutBounds = [&](Condition C) {
-      return Logic.forSome(
-          C, [](uint32_t, const Test &T) { return T.IsBound || T.IsAssumed; });
+      return Logic.forSome(C, [&](uint32_t, const Test &T) {
+        return T.IsAssumed ||
+               (T.IsBound && !T.IsInexact &&
+                (Pool[T.Left].isNumber(0) || Pool[T.Left].isWidened()));
+      });
     };
     Condition Then = WithoutBounds(Work.Before.Path),
               Now = WithoutBounds(Memory.Now.Path);
@@ -147,7 +162,12 @@ private:
       std::optional<Touch> Written = Read.Id == Id && !Read.Writes
                                          ? conflict(Earlier, Read)
                                          : std::nullopt;
-      if (!Written)
+      // To look before an atomic update is deliberate too.
+      auto IsAtomic = [&](const Touch &T) {
+        return T.Id == Id && (T.Flags & Node::IsAtomic);
+      };
+      if (!Written ||
+          (IsAtomic(*Written) && llvm::any_of(touchesOf(Work), IsAtomic)))
         continue;
       if (!isFirst({Id, Earlier.Site.id()}))
         return true;

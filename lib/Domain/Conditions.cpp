@@ -170,9 +170,9 @@ Condition Conditions::abridge(Condition C, unsigned Limit) {
   return StandIn;
 }
 
-void Conditions::assume(Condition C) {
+void Conditions::mark(Condition C, bool Test::*Flag) {
   dependsOn(C, [&](uint32_t Number, const Test &) {
-    Tests[Number].IsAssumed = true;
+    Tests[Number].*Flag = true;
     return false;
   });
 }

@@ -49,6 +49,8 @@ struct Test {
   bool IsUnsigned = false;
   /// One of its outcomes ends the program, as a check of an error does.
   bool IsAssumed = false;
+  /// It compares floating-point numbers, which are not followed.
+  bool IsInexact = false;
 
   template <class Archive> void fields(Archive &A) {
     A(Kind, IsBound, Left, Right, IsUnsigned);
@@ -102,8 +104,8 @@ public:
   /// Whether C has more than Limit decisions on the tests from First on.
   bool isLargerThan(Condition C, unsigned Limit, uint32_t First = 0) const;
 
-  /// Marks the tests of C as assumed.
-  void assume(Condition C);
+  /// Sets a flag of each test in C.
+  void mark(Condition C, bool Test::*Flag);
 
   /// These keep diagrams small, and so the cost of each step.
   /// @{

@@ -83,7 +83,7 @@ public:
             return 0;
           },
           [] { return 0; });
-    Run.Logic.assume(Returns);
+    Run.Logic.mark(Returns, &Test::IsAssumed);
     Memory.Now.Path = Run.Logic.both(Returns, Memory.Now.Path);
     Run.shorten(Memory.Now, Run.FirstInnerTest);
     return Overlaps ? Pool.unknown(Traits::Opaque) : Returned;

@@ -117,7 +117,7 @@ bool Execution::runsOnAnyGpu() {
            };
            bool TestsCount = (Left.isNumber(0) && IsArgument(Right)) ||
                              (Right.isNumber(0) && IsArgument(Left));
-           return (T.Kind & Traits::Opaque) && !TestsCount;
+           return T.IsInexact || ((T.Kind & Traits::Opaque) && !TestsCount);
          });
 }
 

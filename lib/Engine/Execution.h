@@ -174,6 +174,8 @@ public:
   /// Follows one thread of a kernel, counted along x, and lists what it uses.
   virtual std::vector<Touch> witness(const QueuedWork &Queued,
                                      int64_t Thread) = 0;
+  /// Whether some caller might be capturing a stream.
+  virtual bool mayBeCaptured() const = 0;
   /// The flags of a kernel and of the functions that it calls, together.
   virtual uint32_t flagsWithin(FunctionRef Kernel) = 0;
 

@@ -173,7 +173,11 @@ Value Interpreter::compute(const Node &N, llvm::ArrayRef<Value> In) {
     return frame().Slots[N.slot()] = named<ops::Bind>(In).Item;
   case Op::Binary: {
     auto [Left, Right] = named<ops::Binary>(In);
-    return Pool.apply(N.operation(), Left, Right, N.is(Node::Unsigned));
+    Value Applied =
+        Pool.apply(N.operation(), Left, Right, N.is(Node::Unsigned));
+    if (N.is(Node::Inexact) && !OnDevice)
+      Logic.mark(Pool.isTrue(Applied), &Test::IsInexact);
+    return Applied;
   }
   case Op::Usually: {
     auto Parts = named<ops::Usually>(In);
@@ -360,6 +364,7 @@ Value Interpreter::computeLibrary(const Node &N, llvm::ArrayRef<Value> In) {
     release(placeOf(N), textOf(N), named<ops::Free>(In).Pointer);
     break;
   case Op::Discard:
+    mayHaveWaited();
     discard(named<ops::Discard>(In).Pointer, N.is(Node::KeepsFirst));
     break;
   case Op::Register:
@@ -459,7 +464,7 @@ Value Interpreter::branch(Condition Test, llvm::function_ref<Value()> Then,
     uint32_t Jumps = frame().Jumps;
     Value Yielded = Arm();
     if (!Memory.Now.isLive() && Jumps == frame().Jumps)
-      Logic.assume(Test);
+      Logic.mark(Test, &launchlint::Test::IsAssumed);
     return Yielded;
   };
   Value First = Run(Then);

@@ -30,6 +30,9 @@ public:
   /// Runs once, with unknown arguments.
   Outcome run();
   std::vector<Touch> witness(const QueuedWork &Queued, int64_t Thread) override;
+  bool mayBeCaptured() const override {
+    return Whole.Graph.capturesStreams(Root.Unit);
+  }
   uint32_t flagsWithin(FunctionRef Kernel) override {
     return Whole.flagsWithin(onDevice(Kernel));
   }

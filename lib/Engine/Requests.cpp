@@ -89,15 +89,22 @@ void Interpreter::runtimeCopy(const Node &N, ops::RuntimeCopy Parts) {
   Arguments Passed = {Parts.To, Parts.From, Parts.Bytes};
   if (!OnDevice && capturing() == Never && !Pool[Parts.Bytes].isNumber(0)) {
     QueuedWork Queued;
-    bool Lingers = true, IsWithinDevice = true;
-    for (Value Side : llvm::ArrayRef(Passed).take_front(IsFill ? 1 : 2)) {
+    bool Lingers = true, IsWithinDevice = true, IsWithinHost = !IsFill;
+    // Memory that the direction calls the device's can be nothing pageable.
+    const Term &Kind = Pool[Parts.Direction];
+    int64_t Direction = IsFill ? 1 : Kind.is(Type::Number) ? Kind.number() : 0;
+    for (auto [Index, Side] :
+         llvm::enumerate(llvm::ArrayRef(Passed).take_front(IsFill ? 1 : 2))) {
       Space Where = Memory.spaceOf(Side).value_or(Space::Unknown);
       IsWithinDevice &= Where == Space::Device;
+      IsWithinHost &=
+          Where != Space::Device && (Where == Space::Pinned || !Direction);
       Lingers &= llvm::is_contained(
-          {Space::Device, Space::Pinned, Space::Managed}, Where);
+                     {Space::Device, Space::Pinned, Space::Managed}, Where) ||
+                 (Where == Space::Unknown && (Direction >> Index & 1));
       Queued.Reached.push_back(Memory.onlyTarget(Side));
     }
-    Lingers &= N.is(Node::IsQueued) || IsWithinDevice;
+    Lingers &= (N.is(Node::IsQueued) || IsWithinDevice) && !IsWithinHost;
     Queued.Name = textOf(N);
     Queued.Shape.Stream = Parts.Stream;
     Queued.Passed = Passed;

@@ -43,7 +43,10 @@ void StreamOrder::addBefore(Value Handle, Mask Work) {
 }
 
 void StreamOrder::order(Value Later, Value Earlier) {
-  addBefore(Later, before(Earlier) & Memory.Now.Begun);
+  // Either is a step of its stream, and the default stream's holds up the
+  // others.
+  addBefore(Earlier, before(Earlier) & Memory.Now.Begun);
+  addBefore(Later, (before(Earlier) | before(Later)) & Memory.Now.Begun);
 }
 
 void StreamOrder::queue(QueuedWork Work) {
@@ -86,11 +89,15 @@ void StreamOrder::selectDevice(Value Number, bool IsSure) {
 
 StreamOrder::WorkList StreamOrder::select(Mask Among, ObjectId Id) const {
   WorkList Found;
+  // Any kernel may name a __managed__ variable.
+  bool IsNamed =
+      Pool.object(Id).isGlobal() && Pool.object(Id).Initial == Space::Managed;
   for (uint64_t Next = Count; Among && Next;
        Among &= ~(Mask{1} << (Next % Capacity)))
     if (unsigned Position = --Next % Capacity;
         (Among >> Position & 1) &&
-        llvm::is_contained(Queued[Position].Reached, Id))
+        (llvm::is_contained(Queued[Position].Reached, Id) ||
+         (IsNamed && Queued[Position].Kernel)))
       Found.push_back(&Queued[Position]);
   return Found;
 }

@@ -38,6 +38,10 @@ public:
   bool configuresKernels(uint32_t Unit) const {
     return Nearby[Unit] & Function::Configures;
   }
+  /// Likewise for capturing a stream.
+  bool capturesStreams(uint32_t Unit) const {
+    return Nearby[Unit] & Function::Captures;
+  }
   void appendCallees(FunctionRef F, std::vector<FunctionRef> &List) const;
 
   /// Changes whenever anything changes that the analysis of F could read.

@@ -194,6 +194,7 @@ struct Node {
     ForDevice = 1, ///< Wait: for all work on the current device.
     ForAll = 2,    ///< Wait: for anything, or perhaps for nothing.
     HasLabel = 1,  ///< Sequence: a Goto may enter it.
+    Inexact = 2,   ///< Binary: it compares floating-point numbers.
     Unsigned = 1,  ///< Binary.
     ByNew = 1,     ///< Allocate, Buffer, Free: a replaced operator changes it.
     InContainer = 2,   ///< Allocate: Text names a container, not a function.

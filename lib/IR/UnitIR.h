@@ -170,6 +170,8 @@ struct Function {
     UsesDynamicShared = 1 << 26,
     /// It casts a pointer to a type of a stricter alignment.
     Realigns = 1 << 27,
+    /// It begins to capture a stream.
+    Captures = 1 << 28,
   };
 
   std::string Name;

@@ -139,6 +139,8 @@ private:
   Id materialize(const clang::Expr &E, bool Destroy);
   Id destroy(Id Address, clang::QualType Type, clang::SourceLocation Loc);
   /// Likewise for an object whose dynamic type may derive from Type.
+  /// Stands for a destructor that is not followed.
+  Id skipDestructor(clang::QualType Type);
   Id destroyDynamically(Id Address, clang::QualType Type,
                         clang::SourceLocation Loc);
   Space heapSpace() const;

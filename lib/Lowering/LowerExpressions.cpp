@@ -442,7 +442,9 @@ Id FunctionLowering::arithmetic(BinaryOperatorKind Kind, Id Left,
                                 QualType RightType) {
   auto Apply = [&](Operator How, Id A, Id B) {
     return flagged(binary(How, A, B),
-                   LeftType->isUnsignedIntegerType() ? Node::Unsigned : 0);
+                   LeftType->isUnsignedIntegerType() ? Node::Unsigned
+                   : LeftType->isRealFloatingType()  ? Node::Inexact
+                                                     : 0);
   };
   auto Negate = [&](Id N) { return node(Op::Not, {N}); };
   // Operands have effects, so a swapped comparison still runs them in order.

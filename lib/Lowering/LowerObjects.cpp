@@ -270,7 +270,34 @@ Id FunctionLowering::materialize(const Expr &E, bool Destroy) {
   });
 }
 
+/// Whether destroying a library's object, or an array, may run code other than
+/// the standard library's.
+static bool holdsUserDestructor(QualType Type, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 4;
+  const CXXRecordDecl *Class =
+      usableDefinition(Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
+  if (!Class || Class->hasTrivialDestructor())
+    return false;
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  if (libraryOf(*Class) != Library::Standard || Depth == MaxDepth)
+    return true;
+  return Instance &&
+         llvm::any_of(
+             Instance->getTemplateArgs().asArray(),
+             [&](const TemplateArgument &Argument) {
+               return Argument.getKind() == TemplateArgument::Pack ||
+                      (Argument.getKind() == TemplateArgument::Type &&
+                       holdsUserDestructor(Argument.getAsType(), Depth + 1));
+             });
+}
+
+Id FunctionLowering::skipDestructor(QualType Type) {
+  return !Type.isNull() && holdsUserDestructor(Type) ? mayWait() : 0;
+}
+
 Id FunctionLowering::destroy(Id Address, QualType Type, SourceLocation Loc) {
+  if (Type->isArrayType())
+    return skipDestructor(Type);
   const CXXRecordDecl *Class = usableDefinition(Type->getAsCXXRecordDecl());
   if (!Class || Class->hasTrivialDestructor() || !Class->getDestructor())
     return 0;
@@ -279,7 +306,7 @@ Id FunctionLowering::destroy(Id Address, QualType Type, SourceLocation Loc) {
   if (std::optional<Id> Modelled = ModelLowering(*this, Call).lower())
     return *Modelled;
   if (!Owner.follows(Destructor, Destructor.getLocation()))
-    return 0;
+    return skipDestructor(Type);
   Owner.noteUse(Destructor);
   return invoke(Destructor, {Address}, {}, Loc);
 }
@@ -395,7 +422,7 @@ Id FunctionLowering::deleteExpression(const CXXDeleteExpr &E) {
     Id Destruction =
         Class && !E.isArrayForm()
             ? destroy(Address, E.getDestroyedType(), E.getBeginLoc())
-            : 0;
+            : skipDestructor(E.getDestroyedType());
     Id Release = Deallocator->isReplaceableGlobalAllocationFunction()
                      ? freeByDelete(Address, E.getBeginLoc(), "delete")
                      : invoke(*Deallocator, {Address}, {}, E.getBeginLoc());

@@ -104,6 +104,7 @@ Operand ModelLowering::runtimeEffect(const ModelExpr &E, const Operands &In) {
   case Primitive::Reset:
     return make(Op::Reset, In);
   case Primitive::BeginCapture:
+    Host.Target.Flags |= Function::Captures;
     return make(Op::BeginCapture, In);
   case Primitive::EndCapture:
     return make(Op::EndCapture, In);

@@ -40,11 +40,25 @@ static bool looksLikeCount(const Expr &Factor, bool IsAlone) {
                        });
 }
 
+static bool hasSizeOf(const Expr &E) {
+  const Expr *Bare = E.IgnoreParenCasts();
+  const auto *Product = dyn_cast<BinaryOperator>(Bare);
+  return llvm::any_of(
+      Product
+          ? SmallVector<const Expr *, 2>{Product->getLHS(), Product->getRHS()}
+          : SmallVector<const Expr *, 2>{Bare},
+      [](const Expr *Part) {
+        return isa<UnaryExprOrTypeTraitExpr>(Part->IgnoreParenCasts());
+      });
+}
+
 SizeForm formOfSize(const Expr &Size, ArrayRef<const Expr *> Pointers,
                     llvm::function_ref<bool(const VarDecl &)> KeepsValue,
                     const ASTContext &Context) {
   constexpr unsigned MaxSteps = 32;
   SmallVector<const Expr *> Pending = {&Size}, Factors;
+  // A variable may use sizeof to count bits or passes.
+  bool HasCountOfSizes = false;
   for (unsigned Steps = 0; !Pending.empty(); ++Steps) {
     if (Steps == MaxSteps)
       return SizeForm::Other;
@@ -56,6 +70,8 @@ SizeForm formOfSize(const Expr &Size, ArrayRef<const Expr *> Pointers,
                  (Variable->hasLocalStorage() && KeepsValue(*Variable)))
             ? Variable->getAnyInitializer()
             : nullptr;
+    HasCountOfSizes |=
+        First && looksLikeCount(*E, /*IsAlone=*/false) && hasSizeOf(*First);
     if (const auto *Product = dyn_cast<BinaryOperator>(E);
         Product && Product->getOpcode() == BO_Mul)
       Pending.append({Product->getLHS(), Product->getRHS()});
@@ -72,13 +88,14 @@ SizeForm formOfSize(const Expr &Size, ArrayRef<const Expr *> Pointers,
       Factors.push_back(E);
   }
 
-  unsigned NumSizes = 0;
+  SmallVector<int64_t, 2> Sizes;
   for (const Expr *Factor : Factors) {
     const auto *Of = dyn_cast<UnaryExprOrTypeTraitExpr>(Factor);
     if (!Of || Of->getKind() != UETT_SizeOf)
       continue;
     QualType Type = Of->getTypeOfArgument();
-    NumSizes += bytesOf(Type, Context) > 1;
+    if (int64_t Bytes = bytesOf(Type, Context); Bytes > 1)
+      Sizes.push_back(Bytes);
     const ValueDecl *Named =
         Of->isArgumentType() ? nullptr : declarationIn(Of->getArgumentExpr());
     if (!Named || !Type->isPointerType() ||
@@ -90,8 +107,13 @@ SizeForm formOfSize(const Expr &Size, ArrayRef<const Expr *> Pointers,
     if (bytesOf(Type->getPointeeType(), Context) > bytesOf(Type, Context))
       return SizeForm::OfPointers;
   }
-  if (NumSizes > 1)
+  if (Sizes.size() > 1 && llvm::all_equal(Sizes) && !HasCountOfSizes)
     return SizeForm::Squared;
+  // What a void pointer once pointed to need not be what it is used for.
+  if (llvm::all_of(Pointers, [](const Expr *P) {
+        return !P || P->IgnoreParenCasts()->getType()->isVoidPointerType();
+      }))
+    return SizeForm::Other;
   return llvm::all_of(Factors,
                       [&](const Expr *Factor) {
                         return looksLikeCount(*Factor, Factors.size() == 1);

@@ -255,7 +255,8 @@ findDirectRanges(const CallExpr &Call) {
   bool IsStandard =
       libraryOf(F) == Library::Standard && !Name.empty() &&
       !Name.starts_with("_") && !Name.starts_with("make_") &&
-      !Name.starts_with("destroy") &&
+      !Name.starts_with("destroy") && !Name.starts_with("for_each") &&
+      !Name.ends_with("_backward") &&
       !llvm::is_contained({"advance", "distance", "next", "prev"}, Name);
   if (!IsStandard && !isThrustAlgorithm(F))
     return {};
@@ -278,12 +279,13 @@ findDirectRanges(const CallExpr &Call) {
     if (unsigned Visits = 0;
         !IsStandard && systemOf(E->getType(), Visits) == System::Device)
       return {};
-    StringRef Own = identifierOf(*F.getParamDecl(Index));
-    if (E->getType()->isPointerType() && !Own.contains("last") &&
-        !Own.contains("middle") && !Own.contains("nth"))
+    // Parameters may be unnamed. The end of a range has the type of its start.
+    StringRef Type = writtenTypeOf(F, Index);
+    if (E->getType()->isPointerType() &&
+        (!Index || Type != writtenTypeOf(F, Index - 1)))
       Found.emplace_back(
-          Index, Own.contains("result") || Name.starts_with("fill") ||
-                     Name.starts_with("generate") ||
+          Index, Type.contains("Out") || Type.starts_with("_OI") ||
+                     Name.starts_with("fill") || Name.starts_with("generate") ||
                      llvm::is_contained({"iota", "sequence", "sort"}, Name));
   }
   return Found;

@@ -106,7 +106,7 @@
 "std::shared_ptr::constructor (other: self): pointer = other.pointer; owner = other.owner; retain(owner)",
 "std::shared_ptr::constructor (other: self, p): pointer = p; owner = other.owner; retain(owner)",
 "std::shared_ptr::constructor (unique: std::unique_ptr): pointer = sizeof(unique) == 8 ? address(unique) : unknown(); write(&unique, sizeof(unique))",
-"std::shared_ptr::destructor (): release(owner)",
+"std::shared_ptr::destructor (): may_wait(); release(owner)",
 "std::shared_ptr::operator= (other: moved): let old = owner; pointer = other.pointer; owner = other.owner; other.pointer = 0; other.owner = 0; release(old); return *this",
 "std::shared_ptr::operator= (other: self): retain(other.owner); let old = owner; pointer = other.pointer; owner = other.owner; release(old); return *this",
 "std::shared_ptr::reset (): let old = owner; pointer = 0; owner = 0; release(old)",

@@ -60,7 +60,10 @@
 "cudaMemset2D*|cuMemsetD* (p, ...): may_wait(); runtime_fill(p, input()); may_wait(); return 0",
 "cudaMemset3D* (p, ...): may_wait(); change(p.ptr); return 0",
 "cuStreamWriteValue32|cuStreamWriteValue64 (stream, p, ...): may_wait(); change(p, 8); return 0",
-"cudaMemPrefetchAsync|cudaMemAdvise|cudaStreamAttachMemAsync (...): return 0",
+"cudaMemPrefetchAsync (p, bytes, device, stream): order(stream, stream); return 0",
+"cudaMemPrefetchAsync (p, bytes, place, flags, stream): order(stream, stream); return 0",
+"cudaStreamAttachMemAsync (stream, ...): order(stream, stream); return 0",
+"cudaMemAdvise (...): return 0",
 
 // Questions.
 "cudaGetSymbolAddress (out, name): *out = symbol(name); return 0",

@@ -94,3 +94,21 @@ float unnamed() {
   fill<<<1, 1, 0, nextStream()>>>(p);
   return *p;
 }
+
+// The same line also releases memory from malloc.
+// LEFT: warning: 'free' cannot release pinned memory
+struct Either {
+  float *p;
+  Either(bool pin) { pin ? (void)cudaMallocHost(&p, 4) : (void)(p = (float *)std::malloc(4)); }
+  ~Either() { std::free(p); }
+};
+void both() { Either pinned(true), plain(false); }
+
+// A cleared buffer holds no results either.
+// LEFT: warning: 'cudaMemcpy' is told that its destination
+void cleared() {
+  float *d, h[4] = {1, 2, 3, 4};
+  cudaMalloc(&d, sizeof h);
+  cudaMemset(d, 0, sizeof h);
+  cudaMemcpy(h, d, sizeof h, cudaMemcpyHostToDevice);
+}

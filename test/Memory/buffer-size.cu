@@ -47,6 +47,8 @@ void counts(int n) {
   cudaMemcpy(d, h, n, cudaMemcpyHostToDevice); // expected-warning {{is given the number of elements}}
   char *bytes = onHost<char>(n);
   cudaMemcpy(d, bytes, n, cudaMemcpyHostToDevice);
+  void *flags = d;
+  cudaMemset(flags, 0, n);
   int one;
   cudaMemcpy(&one, onDevice<int>(4), 4, cudaMemcpyDeviceToHost);
 }
@@ -59,6 +61,8 @@ void sizeOf(Particle *d, const Particle *h, float *x, double *y, int n) {
   cudaMemcpy(d, h, n * sizeof(*h), cudaMemcpyHostToDevice);
   cudaMemcpy(y, &x, sizeof(x), cudaMemcpyHostToDevice);
   cudaMemset(y, 0, sizeof(y));
+  const int bits = 8 * sizeof(float);
+  cudaMemset(x, 0, bits * sizeof(float));
 }
 
 static void zero(float *p, size_t count) { cudaMemset(p, 0, count * sizeof(float)); }

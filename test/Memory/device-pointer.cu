@@ -68,3 +68,16 @@ static float fetch(const float *p, bool isHost) {
 float flags(bool useGpu) {
   return fetch(useGpu ? onDevice() : onHost(), !useGpu) + fetch(onDevice(), livesOnHost());
 }
+
+static void share(float *p, float onGpu) {
+  if (onGpu > 0)
+    fill<<<1, 1>>>(p);
+  else
+    *p = 1;
+}
+void byFraction(const float *h) {
+  float *d = onDevice();
+  share(d, 1.f);
+  std::for_each(d, d + 4, [](float &x) { cudaMemset(&x, 0, 4); });
+  std::copy(h, h + 4, d); // expected-warning {{'std::copy' writes device memory}}
+}

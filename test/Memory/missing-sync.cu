@@ -1,6 +1,8 @@
 // Memory that queued work may still be using.
 // RUN: %verify %s
 #include "Inputs/common.h"
+#include <algorithm>
+#include <vector>
 
 void elsewhere();
 static float *managed() {
@@ -118,4 +120,74 @@ float onEitherSide(bool useGpu) {
   if (useGpu)
     fill<<<1, 1>>>(p);
   return useGpu ? 0 : *p;
+}
+
+void firstRoundOnly(int rounds) {
+  float *p = managed(), *q = managed();
+  for (int i = 0; i < rounds; ++i) {
+    if (i == 0)
+      *p = 1;
+    *q = 1; // expected-warning {{may still be reading}}
+    copy<<<1, 1>>>(q, p, 1);
+  }
+}
+
+void exclusive(double load, int n) {
+  float *p = managed(), *q = managed();
+  if (load > 0.5)
+    fill<<<1, 1>>>(p);
+  if (n > 100)
+    fill<<<1, 1>>>(q);
+  if (load <= 0.5)
+    *p = 1;
+  if (n < 50)
+    *q = 1;
+}
+
+void halves() {
+  float *p = managed();
+  fill<<<1, 32>>>(p + 32);
+  std::fill(p, p + 32, 1.f);
+}
+
+struct Waiter {
+  ~Waiter() { cudaDeviceSynchronize(); }
+};
+float destructors() {
+  float *p = managed();
+  {
+    std::vector<Waiter> all(2);
+    fill<<<1, 1>>>(p);
+  }
+  float first = *p;
+  {
+    Waiter all[2];
+    fill<<<1, 1>>>(p);
+  }
+  return first + *p;
+}
+
+void defaultStreamBetween() {
+  float *a = onDevice();
+  cudaStream_t one = stream(0), other = stream(0);
+  fill<<<1, 1, 0, one>>>(a);
+  cudaEvent_t mark;
+  cudaEventCreate(&mark);
+  cudaEventRecord(mark, 0);
+  copy<<<1, 1, 0, other>>>(a, onDevice(), 1);
+}
+
+float givenBuffer(const float *d) {
+  float *a = pinned(), *b = pinned();
+  cudaMemcpyAsync(b, a, 4, cudaMemcpyHostToHost);
+  float fine = *b;
+  cudaMemcpyAsync(a, d, 4, cudaMemcpyDeviceToHost);
+  return fine + *a; // expected-warning {{may still be writing}}
+}
+
+__managed__ int answer, untouched;
+__global__ void reply() { answer = 42; }
+int variables() {
+  reply<<<1, 1>>>();
+  return untouched + answer; // expected-warning {{kernel 'reply' may still be writing}}
 }
