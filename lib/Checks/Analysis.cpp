@@ -8,6 +8,7 @@
 #include "Checks/KernelRemedies.h"
 #include "Checks/LaunchChecks.h"
 #include "Checks/LinkedUnits.h"
+#include "Checks/Remedies.h"
 #include "Engine/Analyzer.h"
 #include "Lowering/UnitLowering.h"
 #include "Support/Archive.h"
@@ -26,22 +27,6 @@ static bool wantsPointerAnalysis(const Settings &Options) {
   return llvm::any_of(Checks, [&](Check Id) { return Options.isEnabled(Id); });
 }
 
-/// Each finding gets the fix that was prepared for its origin, if there is one.
-static void addFindings(
-    std::vector<Verdict> &Verdicts,
-    llvm::function_ref<const OriginFix *(const OriginFix::Key &)> FindFix,
-    std::vector<Finding> &Findings) {
-  for (Verdict &Next : Verdicts) {
-    Finding &F = Findings.emplace_back(std::move(Next.What));
-    const OriginFix *Prepared =
-        Next.Origin.isValid() ? FindFix({Next.Origin, F.Id}) : nullptr;
-    if (Prepared && Prepared->Remedy)
-      F.Remedy = Prepared->filledIn(Next.Replacement);
-    else if (Prepared && !Prepared->Obstacle.empty())
-      addNote(F, Next.Origin, std::string(NoFix) + Prepared->Obstacle);
-  }
-}
-
 std::vector<Finding> lintUnit(const ParsedUnit &Unit) {
   std::vector<Finding> Findings;
   std::vector<Divergence> Divergences = checkKernels(Unit, Findings, nullptr);
@@ -57,8 +42,10 @@ std::vector<Finding> lintUnit(const ParsedUnit &Unit) {
           *Fixes, [&](const OriginFix &F) { return F.key() == Origin; });
       return Found == Fixes->end() ? nullptr : &*Found;
     };
-    MemoryFacts Facts = Analyzer(Code, Effort::Quick, makeCheckers).run();
-    addFindings(Facts.Verdicts, FindFix, Findings);
+    Analyzer Engine(Code, Effort::Quick, makeCheckers);
+    MemoryFacts Facts = Engine.run();
+    llvm::append_range(Findings,
+                       addRemedies(std::move(Facts.Verdicts), Engine, FindFix));
     dropNarrowReads(Divergences, Facts.Launches, Findings);
   }
   sortAndDeduplicate(Findings);
@@ -140,13 +127,13 @@ ProjectResult joinUnits(llvm::ArrayRef<UnitResult> Units,
     Engine.useCache(*Stored);
   MemoryFacts Facts = Engine.run();
   Result.FunctionsAnalysed = Engine.numAnalysed();
-  addFindings(
-      Facts.Verdicts,
-      [&](const OriginFix::Key &Origin) {
-        auto Found = Fixes.find(Origin);
-        return Found == Fixes.end() ? nullptr : Found->second;
-      },
-      Result.Findings);
+  llvm::append_range(Result.Findings,
+                     addRemedies(std::move(Facts.Verdicts), Engine,
+                                 [&](const OriginFix::Key &Origin) {
+                                   auto Found = Fixes.find(Origin);
+                                   return Found == Fixes.end() ? nullptr
+                                                               : Found->second;
+                                 }));
   std::vector<Divergence> Divergences;
   for (const KernelFacts *Unit : Kernels)
     llvm::append_range(Divergences, Unit->Divergences);

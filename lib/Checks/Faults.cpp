@@ -141,7 +141,7 @@ std::optional<Fault> judgeAccess(Execution &Run, const DeviceAccess &Access,
   if ((IsPartial && (Where != Space::Host ||
                      !isFreeChoice(Run, Worst->When, Access.Path))) ||
       mayHaveMoved(Run, Worst->Pointer) ||
-      (!(Where == Space::Host && isCapturedThis(Path)) &&
+      (!(Where == Space::Host && Path.isCapturedThis()) &&
        !happensRegardless(Run))) {
     Run.doubt(Path);
     return std::nullopt;

@@ -98,7 +98,7 @@ public:
       return;
     // No flag can have been tied to a capture that nobody asked for.
     const Mark &Known = Marks.at(Pool[Pointer].object());
-    if (!(Known.IsImplicit && isCapturedThis(Path)) && !happensRegardless(Run))
+    if (!(Known.IsImplicit && Path.isCapturedThis()) && !happensRegardless(Run))
       return Run.doubt(Path);
     Trace T = Run.traceAccess(Pointer, Access.Place);
     Run.placeAtLaunch(T);
@@ -110,13 +110,13 @@ public:
     Finding F = tracedFinding(Check::HostObject, T,
                               actionOf(T) + " a host object of class '" +
                                   Class + "' through " + pathOf(T));
-    addEvidence(F, Known, isCapturedThis(T.Path));
+    addEvidence(F, Known, T.Path.isCapturedThis());
     std::string Advice = frameworkAdvice(Run, T, Class);
     addNote(F, T.Where,
-            !Advice.empty()          ? Advice
-            : isCapturedThis(T.Path) ? CaptureByValue
-                                     : "copy the members that the kernel "
-                                       "needs, and pass those by value");
+            !Advice.empty()           ? Advice
+            : T.Path.isCapturedThis() ? CaptureByValue
+                                      : "copy the members that the kernel "
+                                        "needs, and pass those by value");
     Run.report(std::move(F), T, faultKey(Space::Host, T.Path.Text));
   }
 

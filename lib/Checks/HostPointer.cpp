@@ -14,7 +14,7 @@ static std::string remedyFor(const Execution &Run, const Trace &T) {
   if (std::string Advice = frameworkAdvice(Run, T, T.Source.Name);
       !Advice.empty())
     return Advice;
-  if (isCapturedThis(T.Path))
+  if (T.Path.isCapturedThis())
     return CaptureByValue;
   switch (T.Source.Kind) {
   case OriginKind::Variable:
@@ -63,7 +63,7 @@ public:
       return;
     Trace &T = Found->Evidence;
     // The capture is at fault, wherever the object was made.
-    if (!T.Wrapper.empty() && isCapturedThis(T.Path))
+    if (!T.Wrapper.empty() && T.Path.isCapturedThis())
       Run.placeAtLaunch(T);
     Finding F =
         tracedFinding(Check::HostPointer, T,
@@ -75,7 +75,7 @@ public:
     addNote(F, T.Path.IsCapture ? T.Where : T.SourceWhere, remedyFor(Run, T));
     // A graph's memory need only be registered by the time that it runs.
     bool RunsLater = Run.Launch->MayNotRun && !T.IsAlgorithm;
-    bool IsThis = isCapturedThis(T.Path) && !Found->IsPartial;
+    bool IsThis = T.Path.isCapturedThis() && !Found->IsPartial;
     bool IsOwn = Pool.target(Pool[Found->Worst.Pointer]).Call ==
                  Run.Frames[Run.Launch->Depth - 1].Call;
     Run.report(std::move(F), T, Found->Key,

@@ -36,15 +36,11 @@ std::string actionOf(const Trace &T) {
 
 std::string frameworkAdvice(const Execution &Run, const Trace &T,
                             llvm::StringRef Source) {
-  if (isCapturedThis(T.Path))
+  if (T.Path.isCapturedThis())
     return ModelTable::adviceFor(T.Kernel, "this", Run.Options);
   std::string Advice = ModelTable::adviceFor(Source, "result", Run.Options);
   return Advice.empty() ? ModelTable::adviceFor(T.Kernel, "memory", Run.Options)
                         : Advice;
-}
-
-bool isCapturedThis(const KernelPath &Path) {
-  return Path.IsCapture && Path.shown() == "this";
 }
 
 void addNote(Finding &F, const Location &Where, std::string Message) {
@@ -83,7 +79,12 @@ Finding tracedFinding(Check Id, const Trace &T, std::string Message,
       F.Notes.push_back({Where, std::move(Text), /*IsFlowStep=*/true});
   };
   Step(T.SourceWhere, T.Source.describe("here"));
+  if (T.SourceWhere.isValid())
+    F.Origins = {T.SourceWhere};
   for (const RouteStep &Next : T.Route) {
+    // An allocating helper serves many callers.
+    if (Next.What == RouteStep::Action::Returned)
+      F.Origins = {Next.Where};
     Step(Next.Where, describe(Next));
     if (Next.What == RouteStep::Action::Launched)
       F.Launch = Next.Where;

@@ -51,7 +51,6 @@ std::string actionOf(const Trace &T);
 /// A finding whose notes trace the pointer from its origin to the device.
 Finding tracedFinding(Check Id, const Trace &T, std::string Message,
                       llvm::StringRef AtAccess = "");
-bool isCapturedThis(const KernelPath &Path);
 constexpr const char *CaptureByValue =
     "capture '*this', or copy the members it needs into local variables";
 /// What the models say to do, in the terms of the launch's framework or of the

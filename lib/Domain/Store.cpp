@@ -200,6 +200,12 @@ void Store::changeStatus(
   });
 }
 
+void Store::noteForgotten(const Contents &Holder, int64_t Begin, int64_t End) {
+  if (OnForget)
+    for (const Cell &C : Holder.addresses(Begin, End, Pool))
+      OnForget(C.Item);
+}
+
 void Store::forget(ByteRange Range) {
   const Object &Info = Pool.object(Range.Id);
   if (holdsNothing(Info) || Sealed.contains(Range.Id))
@@ -210,6 +216,7 @@ void Store::forget(ByteRange Range) {
       !FreedUnknownMemory && Before.isOpaque(Pool) &&
       (!Fill.isInput() || Fill.holder() == Range.Id))
     return;
+  noteForgotten(Before, Range.Begin, Range.End);
   modify(Range.Id).fill(
       Range.Begin, Info.Size && Range.End >= Info.Size ? Unbounded : Range.End,
       Pool.bytes());
@@ -218,6 +225,7 @@ void Store::forget(ByteRange Range) {
 void Store::forget(Value Address, int64_t Size) {
   update(Address, [&](Contents &To, const Term &At) {
     auto [Begin, End] = rangeOf(At.position(), Size);
+    noteForgotten(To, Begin, End);
     if (Size && Size <= WordSize && At.position().Stride)
       To.write(At.position(), Size, Pool.unknown(Traits::Data), Pool);
     else

@@ -49,6 +49,8 @@ public:
   bool FreedUnknownMemory = false;
   /// The objects that are not forgotten until the next launch.
   llvm::SmallDenseSet<ObjectId, 2> Sealed;
+  /// If set, it is told of each pointer that is forgotten.
+  std::function<void(Value)> OnForget;
 
   /// Makes an object that exists from here on.
   ObjectId create(const Object &Info, Value Background);
@@ -108,6 +110,7 @@ public:
 private:
   void update(Value Address,
               llvm::function_ref<void(Contents &, const Term &At)> Change);
+  void noteForgotten(const Contents &Holder, int64_t Begin, int64_t End);
   void copyByWords(Value To, Value From, int64_t Size);
 
   Values &Pool;

@@ -84,6 +84,10 @@ uint32_t Analyzer::flagsWithin(FunctionRef Kernel) {
   return Flags;
 }
 
+bool Analyzer::probe(FunctionRef F, CheckerFactory Make) {
+  return std::make_unique<Interpreter>(*this, F, Make)->run().Gaps.empty();
+}
+
 const Outcome *Analyzer::outcomeOf(FunctionRef F) {
   Outcome *Known = analyze(F);
   if (llvm::StringRef Bytes = std::exchange(Entries[F].Unread, {});

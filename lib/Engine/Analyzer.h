@@ -42,6 +42,10 @@ public:
   void useCache(OutcomeCache &Stored);
   MemoryFacts run();
 
+  /// Runs a function once more, for other checkers, to show all that it could
+  /// do: every branch is taken, every kernel followed, and so is every callee
+  /// that gets memory which they watch. Returns whether it saw all that.
+  bool probe(FunctionRef F, CheckerFactory Make);
   /// Null while the function is being analysed.
   const Outcome *outcomeOf(FunctionRef F);
   /// Whether a quick run has no steps left for another instance of a template.

@@ -426,8 +426,10 @@ std::optional<Value> Interpreter::callBySummary(FunctionRef Callee,
   if (In.Did.Yields)
     yield();
   Value Returned = SummaryReader(*this, In, Passed, Call).apply(Unseen);
+  if (In.Did.SelectsDevice)
+    raise(&Checker::onSelectDevice, Value());
   if (In.Did.SelectsDevice || In.Did.RunsUnknownCode) {
-    Did.SelectsDevice = true;
+    Did.SelectsDevice |= In.Did.SelectsDevice;
     Streams.selectDevice(0, /*IsSure=*/false);
     FirstOnDevice = Pool.nextObject();
   }

@@ -89,6 +89,14 @@ bool Interpreter::canEnter(FunctionRef Callee, PlaceRef Site) {
   return false;
 }
 
+bool Interpreter::mustProbe(FunctionRef Callee, const Arguments &Passed) {
+  bool Must = Whole.Graph.leadsToDevice(Callee);
+  Memory.walk(Passed, [&](ByteRange Range, unsigned) {
+    return !(Must |= isWatched(Range.Id));
+  });
+  return Must;
+}
+
 std::optional<Value> Interpreter::callOnHost(FunctionRef Callee,
                                              const Arguments &Passed,
                                              PlaceRef Site) {
@@ -96,7 +104,8 @@ std::optional<Value> Interpreter::callOnHost(FunctionRef Callee,
   uint32_t Weight = Graph.weight(Callee);
   // The summaries of a cycle would depend on one another.
   bool IsRecursive = Graph.inOneCycle(Callee, Root);
-  bool LacksSummary = IsRecursive || !Graph.hasCallers(Callee);
+  bool LacksSummary = IsRecursive || !Graph.hasCallers(Callee) ||
+                      (IsProbing && mustProbe(Callee, Passed));
   bool IsAccessor = Weight <= Analyzer::AccessorWeight;
   if (canEnter(Callee, Site) && (IsAccessor || LacksSummary ||
                                  (Casual.Left && Weight <= Casual.Allowance))) {
@@ -176,7 +185,7 @@ Value Interpreter::call(FunctionRef Callee, const Arguments &Passed,
     return Returned.value_or(0);
   const Footprint &Print = Whole.Prints.of(Callee);
   // Nothing is lost on a recursion that only computes.
-  if (Failure.Kind != Gap::Type::Recursion ||
+  if (Failure.Kind != Gap::Type::Recursion || IsProbing ||
       Whole.Graph.leadsToLaunch(Callee) || Print.Written || Print.WrittenBehind)
     noteFailure();
   Blaming Scope(Pool, {Reason::GaveUp, Callee});

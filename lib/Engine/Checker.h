@@ -146,6 +146,20 @@ public:
   /// Raised before its destructor runs, and with null afterwards.
   virtual void onCopyDestruction(const DyingCopy *) {}
 
+  // These serve to show that a fix is safe.
+
+  /// Zero where the number is unknown.
+  virtual void onSelectDevice(Value /*Number*/) {}
+  virtual void onReset() {}
+  /// Either side uses memory in a way that may tell the other something.
+  virtual void onSignal(Value /*Address*/, const Node &) {}
+  virtual void onUnseenCall(const Function &,
+                            llvm::ArrayRef<Value> /*Passed*/) {}
+  /// Code out of sight may keep it, or a pointer to it is no longer followed.
+  virtual void onEscape(ObjectId) {}
+  /// The outermost function ends.
+  virtual void onReturn(Value /*Result*/) {}
+
 protected:
   Execution &Run;
   Values &Pool;

@@ -139,7 +139,8 @@ void Execution::report(Finding What, const Trace &Evidence, llvm::StringRef Key,
   Candidates.push_back(
       {{std::move(What), Evidence.SourceWhere,
         Launch ? Code.locate(launchInUserCode()) : Evidence.Access,
-        Evidence.RestsOnType, Evidence.Source.Kind == OriginKind::Container},
+        Evidence.RestsOnType, Evidence.Source.Kind == OriginKind::Container,
+        Evidence.Path.isCapturedThis()},
        std::move(Stands)});
   // Other fixes are asked for.
   if (!Launch)

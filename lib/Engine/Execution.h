@@ -24,6 +24,7 @@ struct KernelPath {
   /// What comes before this in Text is the wrappers around a user's closure.
   size_t Start = 0;
 
+  bool isCapturedThis() const { return IsCapture && shown() == "this"; }
   llvm::StringRef shown() const { return llvm::StringRef(Text).substr(Start); }
 };
 
@@ -168,6 +169,8 @@ public:
   /// An attribute of a kernel may have been set without an event.
   bool MayMissAttributes = false;
 
+  /// While probing, the place in the outermost function that leads here.
+  PlaceRef Here;
   /// The objects whose release has been reported, which explains what follows.
   llvm::SmallDenseSet<ObjectId, 2> FreedTooEarly;
 

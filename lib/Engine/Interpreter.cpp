@@ -15,11 +15,15 @@ using Type = Term::Type;
 /// stack.
 constexpr unsigned MaxNesting = 700;
 
-Interpreter::Interpreter(Analyzer &Whole, FunctionRef Root)
+Interpreter::Interpreter(Analyzer &Whole, FunctionRef Root,
+                         CheckerFactory Probes)
     : Execution(Whole.Code, *Whole.Code.units()[Root.Unit].Options),
-      Whole(Whole), Root(Root), Listeners(Whole.MakeCheckers(*this)),
+      Whole(Whole), Root(Root),
+      Listeners((Probes ? Probes : Whole.MakeCheckers)(*this)),
+      IsProbing(Probes),
       RegistersMemory(Whole.Graph.registersMemory(Root.Unit)),
-      Summarizes(Whole.SummarizesAll || Whole.Graph.hasCallers(Root)) {}
+      Summarizes(!Probes &&
+                 (Whole.SummarizesAll || Whole.Graph.hasCallers(Root))) {}
 
 Arguments Interpreter::makeArguments() {
   const Function &F = Code.function(Root);
@@ -54,12 +58,16 @@ Outcome Interpreter::run() {
   Useful = {Granted.Useful, Granted.Useful};
   Needed = {Granted.Needed, std::min(Granted.Own, Granted.Needed)};
   ForWitnesses = {Granted.Own / 4, Granted.Own / 16};
+  if (IsProbing)
+    Memory.OnForget = [this](Value Pointer) { lose(Pointer); };
   Pageable = Pool.coinToss();
   FirstInnerTest = Logic.nextTest();
 
   std::optional<Value> Returned = enter(Root, makeArguments(), {});
   if (!Returned)
     noteFailure();
+  else if (IsProbing && Memory.Now.isLive())
+    raise(&Checker::onReturn, *Returned);
   Result.Steps = Work.Spent;
   Did.LeavesWork |= !Streams.isIdle();
 
@@ -104,6 +112,7 @@ Value Interpreter::evaluate(uint32_t Id) {
     Pool.Forgotten.pop_back();
     // It may be written, freed or registered through what has replaced it.
     Blaming Scope(Pool, {Reason::TooManyAlternatives});
+    lose(Lost);
     handOver(Lost, {false, false, RegistersMemory});
   }
   return Yielded;
@@ -121,6 +130,13 @@ Value Interpreter::execute(const Node &N, llvm::ArrayRef<uint32_t> Operands) {
   case Op::If: {
     auto Parts = named<ops::If>(Operands);
     Condition Test = Pool.isTrue(evaluate(Parts.Test));
+    // A call may fail after all, and another build may set a constant
+    // otherwise.
+    if (IsProbing && !OnDevice &&
+        !Code.place({frame().Ref.Unit, frame().Body->Place}).InSystemHeader &&
+        llvm::is_contained({Never, Memory.Now.Path},
+                           Logic.both(Test, Memory.Now.Path)))
+      Test = Pool.coinToss();
     return branch(
         Test, [&] { return evaluate(Parts.Then); },
         [&] { return evaluate(Parts.Else); });
@@ -147,6 +163,8 @@ Value Interpreter::execute(const Node &N, llvm::ArrayRef<uint32_t> Operands) {
   llvm::SmallVector<Value, 4> In;
   for (uint32_t Operand : Operands)
     In.push_back(evaluate(Operand));
+  if (IsProbing && N.Place && Frames.size() == 1)
+    Here = placeOf(N);
   return isRunning() ? compute(N, In) : 0;
 }
 
@@ -389,11 +407,13 @@ Value Interpreter::computeLibrary(const Node &N, llvm::ArrayRef<Value> In) {
     break;
   case Op::SelectDevice:
     Did.SelectsDevice = true;
+    raise(&Checker::onSelectDevice, named<ops::SelectDevice>(In).Device);
     Streams.selectDevice(named<ops::SelectDevice>(In).Device,
                          !OpenBranches && !InGeneralRound);
     FirstOnDevice = Pool.nextObject();
     break;
   case Op::Reset:
+    raise(&Checker::onReset);
     reset(N);
     break;
   case Op::BeginCapture:

@@ -25,7 +25,9 @@ namespace launchlint {
 
 class Interpreter final : public Execution {
 public:
-  Interpreter(Analyzer &Whole, FunctionRef Root);
+  /// With Probes, it runs as Analyzer::probe says.
+  Interpreter(Analyzer &Whole, FunctionRef Root,
+              CheckerFactory Probes = nullptr);
 
   /// Runs once, with unknown arguments.
   Outcome run();
@@ -126,6 +128,7 @@ private:
                              PlaceRef Site);
   std::optional<Value> enter(FunctionRef Callee, const Arguments &Passed,
                              PlaceRef Site, Fund &Paying);
+  bool mustProbe(FunctionRef Callee, const Arguments &Passed);
   bool canEnter(FunctionRef Callee, PlaceRef Site);
   void noteFailure();
   Value callIndirect(const Node &Site, llvm::ArrayRef<Value> In);
@@ -149,6 +152,8 @@ private:
   void forgetDeviceGlobals();
   /// What a cell holds if it may hold either, and nothing says when.
   Value blur(int64_t Size, Value Old, Value New);
+  /// Says that a pointer is no longer followed.
+  void lose(Value Pointer);
   void tryBlock(ops::Try Parts);
   void noteThrow();
   void runThread(llvm::ArrayRef<uint32_t> Operands);
@@ -247,6 +252,7 @@ private:
   Witness *Witnessed = nullptr;
   /// The steps that those have paid for.
   uint64_t Funded = 0;
+  bool IsProbing = false;
   bool RegistersMemory = false;
   /// The root is code of the host alone, so what it runs surely runs there.
   bool StartsOnHost = false;

@@ -166,6 +166,8 @@ void Interpreter::useOnHost(Value Address) {
 }
 
 void Interpreter::access(Value Address, const Node &N, bool Writes) {
+  if (IsProbing && (N.is(Node::IsSignal) || N.is(Node::IsAtomic)))
+    raise(&Checker::onSignal, Address, N);
   if (!OnDevice) {
     useOnHost(Address);
     return dereference(Address, N, Writes);

@@ -225,8 +225,9 @@ void Interpreter::finishLaunch() {
     llvm::SaveAndRestore<ActiveLaunch *> Outside(Launch, nullptr);
     queue(std::move(Queued), Site);
   }
-  Follows |= llvm::any_of(
-      Listeners, [](const auto &Listener) { return Listener->wantsKernel(); });
+  Follows |= IsProbing || llvm::any_of(Listeners, [](const auto &Listener) {
+               return Listener->wantsKernel();
+             });
   Worst = Follows ? Suspicion::Memory : Worst;
   Memory.Sealed.clear();
   Launch->HasOnlyPlaceholders = Worst == Suspicion::Placeholder;

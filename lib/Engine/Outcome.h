@@ -109,11 +109,14 @@ struct Verdict {
   bool YieldsToCaller = false;
   /// A container's type says where the memory lies.
   bool IsInContainer = false;
+  /// The pointer is a lambda's captured 'this'.
+  bool IsThroughThis = false;
   /// What the fix leaves open.
   std::string Replacement;
 
   template <class Archive> void fields(Archive &A) {
-    A(What, Origin, Launch, YieldsToCaller, IsInContainer, Replacement);
+    A(What, Origin, Launch, YieldsToCaller, IsInContainer, IsThroughThis,
+      Replacement);
   }
 };
 

@@ -25,6 +25,8 @@ void Interpreter::handOver(Value Address, Handover How) {
         Log(Range, !Changes);
       Memory.inputsIn(Range, Log);
     }
+    if (IsProbing && How.Escapes)
+      raise(&Checker::onEscape, Range.Id);
     if (How.Escapes || !Changes)
       raise(&Checker::onHandOver, Range.Id);
     if (!Changes)
@@ -146,6 +148,8 @@ Value Interpreter::callOutOfSight(FunctionRef Callee, const Arguments &Passed,
     noteGap(
         {Gap::Type::NoBody, inUserCode(placeOf(Site), frame().Call), Callee});
 
+  if (IsProbing)
+    raise(&Checker::onUnseenCall, F, Passed);
   Blaming Scope(Pool, {Reason::NoBody, Callee});
   uint8_t Origin = IsLibrary && F.is(Function::IsStandard) ? Traits::Free
                    : OnDevice && IsLibrary                 ? Traits::Data
@@ -230,9 +234,20 @@ void Interpreter::forgetFootprint(FunctionRef Callee, const Arguments &Passed) {
   FirstOnDevice = Pool.nextObject();
 }
 
+void Interpreter::lose(Value Pointer) {
+  if (IsProbing)
+    Pool.anyLeaf(Pointer, [&](const Term &T) {
+      if (T.is(Type::Pointer))
+        raise(&Checker::onEscape, T.object());
+      return false;
+    });
+}
+
 Value Interpreter::blur(int64_t Size, Value Old, Value New) {
   if (Size == SizeOfFill)
     return Pool.bytes();
+  lose(Old);
+  lose(New);
   return Pool.unknown(Traits::Opaque | Pool[Old].traits() | Pool[New].traits());
 }
 

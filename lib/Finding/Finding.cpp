@@ -28,14 +28,18 @@ void sortAndDeduplicate(std::vector<Finding> &Findings) {
   });
   std::vector<Finding> Kept;
   for (Finding &F : Findings) {
-    if (Kept.empty() || identity(Kept.back()) != identity(F))
+    if (Kept.empty() || identity(Kept.back()) != identity(F)) {
       Kept.push_back(std::move(F));
-    else
-      llvm::append_range(Kept.back().Instances, F.Instances);
+      continue;
+    }
+    llvm::append_range(Kept.back().Instances, F.Instances);
+    llvm::append_range(Kept.back().Origins, F.Origins);
   }
   for (Finding &F : Kept) {
     llvm::sort(F.Instances);
     F.Instances.erase(llvm::unique(F.Instances), F.Instances.end());
+    llvm::sort(F.Origins);
+    F.Origins.erase(llvm::unique(F.Origins), F.Origins.end());
   }
   Findings = std::move(Kept);
 }

@@ -68,16 +68,20 @@ struct Finding {
   /// For a finding that stands for several instantiations of a template, the
   /// type at fault in each. To a baseline, each is a finding of its own.
   std::vector<std::string> Instances;
+  /// Each place where the user's code gets the memory. To a baseline, each
+  /// makes a finding of its own too.
+  std::vector<Location> Origins;
   /// The launch, if Where only leads to it. A baseline may know it by that.
   Location Launch;
 
   template <class Archive> void fields(Archive &A) {
     A(Id, Level, Where, MacroLocations, Message, Subject, Notes, Remedy,
-      Instances, Launch);
+      Instances, Origins, Launch);
   }
 };
 
-/// Sorts by location and keeps one of each finding, with the instances of all.
+/// Sorts by location and keeps one of each finding, with the instances and
+/// origins of all.
 void sortAndDeduplicate(std::vector<Finding> &Findings);
 
 } // namespace launchlint

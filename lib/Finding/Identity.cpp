@@ -28,65 +28,46 @@ static std::string abbreviate(StringRef Code) {
       .str();
 }
 
+const Outline &Identifier::outlineOf(StringRef Path) {
+  return Outlines.try_emplace(Path.str(), Files.get(Path)).first->second;
+}
+
+CodePlace Identifier::placeOf(const Location &Where, StringRef Name) {
+  const Outline &Shape = outlineOf(Where.File);
+  unsigned Offset = Files.get(Where.File).offset(Where.Line, Where.Column);
+  return {toUtf8(Name), toUtf8(Shape.functionAt(Offset)),
+          toUtf8(abbreviate(Shape.statementAt(Offset)))};
+}
+
 Identity Identifier::identify(StringRef Check, StringRef Subject,
                               const Location &Where, StringRef Name) {
-  const SourceText &Text = Files.get(Where.File);
-  const Outline &Shape = Outlines.try_emplace(Where.File, Text).first->second;
-  unsigned Offset = Text.offset(Where.Line, Where.Column);
-  return {toUtf8(Name),
-          toUtf8(Shape.functionAt(Offset)),
+  const Outline &Shape = outlineOf(Where.File);
+  unsigned Offset = Files.get(Where.File).offset(Where.Line, Where.Column);
+  return {placeOf(Where, Name),
           Check.str(),
           toUtf8(Subject),
-          toUtf8(abbreviate(Shape.statementAt(Offset))),
+          {},
           digest(Shape.statementAt(Offset, -1) + '\n' +
                  Shape.statementAt(Offset, 1))};
 }
 
-namespace {
-enum Part : uint8_t { File = 1, Function = 2, Code = 4, Neighbours = 8 };
-} // namespace
-
-static std::string keyOf(const Identity &Id, unsigned Parts) {
-  auto Pick = [&](Part Wanted, StringRef Text) {
-    return Parts & Wanted ? Text : "";
-  };
-  return join_items('\0', Id.Check, Id.Subject, Pick(File, Id.File),
-                    Pick(Function, Id.Function), Pick(Code, Id.Code),
-                    Pick(Neighbours, Id.Neighbours));
+bool Identifier::hasFunction(StringRef Path, const CodePlace &Place) {
+  return Place.Function.empty() ? hasStatement(Path, Place)
+                                : outlineOf(Path).hasFunction(Place.Function);
 }
 
-std::vector<std::optional<size_t>>
-matchIdentities(ArrayRef<Identity> Old, ArrayRef<Identity> New,
-                function_ref<bool(const Identity &)> MayHaveMoved) {
-  static constexpr unsigned Rounds[] = {File | Function | Code | Neighbours,
-                                        File | Function | Code, File | Function,
-                                        File | Code, Function | Code};
-  std::vector<std::optional<size_t>> Partners(New.size());
-  std::vector<bool> Taken(Old.size());
-  for (unsigned Parts : Rounds) {
-    StringMap<std::vector<size_t>> Free;
-    for (size_t I = Old.size(); I--;)
-      if (!Taken[I] && ((Parts & File) || MayHaveMoved(Old[I])))
-        Free[keyOf(Old[I], Parts)].push_back(I);
-    for (size_t I = 0; I < New.size(); ++I) {
-      if (Partners[I])
-        continue;
-      std::vector<size_t> &Candidates = Free[keyOf(New[I], Parts)];
-      if (Candidates.empty())
-        continue;
-      Partners[I] = Candidates.back();
-      Taken[Candidates.back()] = true;
-      Candidates.pop_back();
-    }
-  }
-  return Partners;
+bool Identifier::hasStatement(StringRef Path, const CodePlace &Place) {
+  return any_of(
+      outlineOf(Path).statementsOf(Place.Function),
+      [&](StringRef Code) { return toUtf8(abbreviate(Code)) == Place.Code; });
 }
 
 std::vector<std::string> fingerprints(ArrayRef<Identity> Identities) {
   std::vector<std::string> Result;
   StringMap<unsigned> Copies;
   for (const Identity &Id : Identities) {
-    std::string Key = keyOf(Id, File | Function | Code);
+    std::string Key = join_items('\0', Id.Check, Id.Subject, Id.File,
+                                 Id.Function, Id.Code, "");
     Result.push_back(digest(Key + '\0' + utostr(Copies[Key]++)));
   }
   return Result;

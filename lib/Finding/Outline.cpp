@@ -233,6 +233,19 @@ StringRef Outline::functionAt(unsigned Offset) const {
   return Functions[Found ? Found->Function : 0];
 }
 
+bool Outline::hasFunction(StringRef Name) const {
+  return is_contained(Functions, Name);
+}
+
+std::vector<std::string> Outline::statementsOf(StringRef Function) const {
+  std::vector<std::string> All;
+  for (auto [Index, Each] : enumerate(Tokens))
+    if ((!Index || Tokens[Index - 1].Statement != Each.Statement) &&
+        Functions[Each.Function] == Function)
+      All.push_back(statementAt(Each.Text.begin() - Bytes.begin()));
+  return All;
+}
+
 std::string Outline::statementAt(unsigned Offset, int Shift) const {
   const Token *Found = tokenAt(Offset);
   if (!Found)

@@ -54,6 +54,9 @@ public:
   /// The statement that holds the offset, or the one Shift places later,
   /// spaced in one fixed way.
   std::string statementAt(unsigned Offset, int Shift = 0) const;
+  bool hasFunction(llvm::StringRef Name) const;
+  /// Those of all the functions with this name, spaced as by statementAt.
+  std::vector<std::string> statementsOf(llvm::StringRef Function) const;
 
 private:
   class Builder;

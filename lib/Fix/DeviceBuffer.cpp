@@ -32,6 +32,8 @@ namespace {
 
 constexpr StringRef TheDeclaration = "the kernel's declaration";
 constexpr StringRef TheLaunch = "the launch";
+/// Of cudaLaunchKernel.
+constexpr unsigned ArrayArgument = 3;
 
 bool holdsTensorMap(QualType Type) {
   bool Found = false;
@@ -41,9 +43,7 @@ bool holdsTensorMap(QualType Type) {
 }
 
 bool fits(const ParsedUnit &Unit, const KernelLaunch &Launch) {
-  const FunctionDecl *Kernel = Launch.Call->getDirectCallee();
-  std::optional<ParamLayout> Layout =
-      Kernel ? layOutParams(*Kernel) : std::nullopt;
+  std::optional<ParamLayout> Layout = layOutParams(*Launch.Kernel);
   return Layout && Layout->Total <= Unit.GPU.paramLimit() &&
          Layout->Total <= Unit.Options.ParamLimit.value_or(UINT_MAX);
 }
@@ -89,13 +89,18 @@ public:
   }
 
   void rewriteLaunch(const KernelLaunch &Launch) {
-    const CUDAKernelCallExpr &Call = *Launch.Call;
-    const FunctionDecl *Kernel = Call.getDirectCallee();
+    const CallExpr &Call = *Launch.Call;
+    const FunctionDecl *Kernel = Launch.Kernel;
     if (runsOnDevice(*Launch.Caller))
       return Editor.refuse(Call.getBeginLoc(),
                            "the kernel is launched from device code");
-    if (!Kernel || Index >= Call.getNumArgs() || Call.containsErrors() ||
-        Call.getConfig()->getNumArgs() != 4)
+    bool TakesArray = calleeName(&Call) == "cudaLaunchKernel";
+    // cudaLaunchKernelEx takes the configuration and the kernel first.
+    unsigned Position = TakesArray                      ? ArrayArgument
+                        : isa<CUDAKernelCallExpr>(Call) ? Index
+                                                        : Index + 2;
+    if (Index >= Kernel->getNumParams() || Position >= Call.getNumArgs() ||
+        Call.containsErrors())
       return Editor.refuse(Call.getBeginLoc(), "the launch does not compile");
     const SourceManager &SM = Context.getSourceManager();
     if (Call.getRParenLoc().isMacroID() &&
@@ -104,11 +109,13 @@ public:
     QualType Type = Kernel->getParamDecl(Index)->getType();
     checkType(Type, Call.getBeginLoc());
 
-    const Expr *Argument = Call.getArg(Index);
+    const Expr *Argument = Call.getArg(Position);
     std::optional<Span> Where =
         Editor.span(Argument->getSourceRange(), TheLaunch);
     if (!Where)
       return;
+    if (TakesArray)
+      return rewriteArray(Launch, Type, *Where);
     if (llvm::any_of(
             rawTokens(Context, {Where->File, Where->End, Where->End + 1}),
             [](const RawToken &T) { return T.Text == "..."; }))
@@ -133,6 +140,52 @@ public:
   const std::set<FileID> &launchingFiles() const { return Launching; }
 
 private:
+  /// The entry is set anew in the launch's own statement, where the buffer
+  /// lives.
+  void rewriteArray(const KernelLaunch &Launch, QualType Type, Span Where) {
+    const Expr *Given =
+        Launch.Call->getArg(ArrayArgument)->IgnoreParenImpCasts();
+    const auto *Array = dyn_cast_or_null<VarDecl>(
+        isa<DeclRefExpr>(Given) ? Given->getReferencedDeclOfCallee() : nullptr);
+    const auto *List = Array && Array->hasLocalStorage()
+                           ? dyn_cast_or_null<InitListExpr>(Array->getInit())
+                           : nullptr;
+    const auto *Address =
+        List && Index < List->getNumInits()
+            ? dyn_cast<UnaryOperator>(List->getInit(Index)->IgnoreParenCasts())
+            : nullptr;
+    const auto *Named =
+        Address && Address->getOpcode() == UO_AddrOf
+            ? dyn_cast<DeclRefExpr>(Address->getSubExpr()->IgnoreParens())
+            : nullptr;
+    unsigned Mentions = 0, Namesakes = 0;
+    walk(Named ? Launch.Caller->getBody() : nullptr, [&](const Stmt *S) {
+      Mentions +=
+          isa<DeclRefExpr>(S) && cast<DeclRefExpr>(S)->getDecl() == Array;
+      if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+        Namesakes += llvm::count_if(Declaration->decls(), [&](const Decl *D) {
+          return D != Named->getDecl() && isa<VarDecl>(D) &&
+                 cast<VarDecl>(D)->getDeclName() ==
+                     Named->getDecl()->getDeclName();
+        });
+      return true;
+    });
+    if (Mentions != 1 || Namesakes ||
+        !Context.hasSameUnqualifiedType(Named->getType(), Type))
+      return Editor.refuse(
+          Given->getBeginLoc(),
+          "the launch needs a list of variables' addresses that is its own");
+    if (!Openings.try_emplace({Where.File, Where.Begin}).second)
+      return;
+    Editor.replace(Where.start(),
+                   "(" + Array->getName() + "[" + Twine(Index) +
+                       "] = launchlint::upload(" +
+                       Editor.text(Named->getSourceRange(), TheLaunch) +
+                       streamArgument(Launch) + ").address(), ");
+    Editor.replace(Where.finish(), ")");
+    Launching.insert(Where.File);
+  }
+
   /// The parameter's text between its commas. Beside the type and the name it
   /// may hold only what the rewrite makes needless.
   std::optional<Span> wholeParameter(const ParmVarDecl &Param, Span List,
@@ -251,7 +304,18 @@ private:
 
   /// The launch's stream as a further argument; empty for the default stream.
   std::string streamArgument(const KernelLaunch &Launch) {
-    const Expr &Stream = *Launch.Call->getConfig()->getArg(3);
+    const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Launch.Call);
+    if (calleeName(Launch.Call) == "cudaLaunchKernelEx") {
+      const Expr &Config = *Launch.Call->getArg(0)->IgnoreImpCasts();
+      if (!isRepeatable(Config))
+        Editor.refuse(Config.getBeginLoc(),
+                      "the configuration would have to be evaluated twice");
+      return (", (" + Editor.text(Config.getSourceRange(), TheLaunch) +
+              ")->stream")
+          .str();
+    }
+    const CallExpr &Holder = *(Chevrons ? Chevrons->getConfig() : Launch.Call);
+    const Expr &Stream = *Holder.getArg(Holder.getNumArgs() - 1);
     if (isa<CXXDefaultArgExpr>(Stream))
       return {};
     StringRef Text = Editor.text(Stream.getSourceRange(), TheLaunch);

@@ -149,59 +149,60 @@ std::string FunctionBody::freshName(const Twine &Stem) {
   }
 }
 
-/// Whether a statement "MACRO(call);" is safe anywhere in a function: it is
-/// named or written like a check, and does not jump.
-static bool isCheckMacro(const MacroInfo &Macro, StringRef Name) {
-  if (Macro.getNumParams() != 1 ||
-      llvm::any_of(Macro.tokens(), [](const Token &T) {
-        return T.isOneOf(tok::kw_return, tok::kw_goto, tok::kw_break,
-                         tok::kw_continue);
-      }))
-    return false;
-  for (StringRef Word : {"check", "chk", "safe", "err", "try", "call"})
-    if (Name.contains_insensitive(Word))
-      return true;
-  return false;
-}
-
-StringRef FunctionBody::checkMacro() {
-  if (CheckMacro)
-    return *CheckMacro;
-  CheckMacro = "";
-  const SourceManager &SM = Unit.Context.getSourceManager();
-  ArrayRef<RawToken> Written = tokens();
-  walk(Function.getBody(), [&](const Stmt *S) {
-    if (!calleeName(S).starts_with("cuda") ||
-        !SM.isMacroArgExpansion(S->getBeginLoc()))
-      return CheckMacro->empty();
-    // The statement must read: MACRO ( call
-    const Stmt *Statement = statementOf(S);
-    if (!Statement || !CheckMacro->empty())
-      return false;
-    unsigned Start =
-        SM.getFileOffset(SM.getExpansionLoc(Statement->getBeginLoc()));
-    const RawToken *First = llvm::partition_point(
-        Written, [&](const RawToken &T) { return T.Offset < Start; });
-    if (Written.end() - First < 3 || First[2].Text != calleeName(S))
-      return false;
-    const IdentifierInfo *Name = Unit.PP.getIdentifierInfo(First->Text);
-    auto DefinitionAt = [&](SourceLocation Loc) -> const MacroInfo * {
-      return Unit.PP.getMacroDefinitionAtLoc(Name, SM.getExpansionLoc(Loc))
-          .getMacroInfo();
-    };
-    const MacroInfo *Macro = DefinitionAt(Function.getBody()->getBeginLoc());
-    if (Macro && Macro == DefinitionAt(Function.getBody()->getEndLoc()) &&
-        isCheckMacro(*Macro, First->Text))
-      CheckMacro = First->Text;
-    return false;
+bool FunctionBody::canCheck(StringRef Call) {
+  // The first call that stands in a macro decides.
+  walk(HasSoughtMacro ? nullptr : Function.getBody(), [&](const Stmt *S) {
+    if (!HasSoughtMacro && calleeName(S).starts_with("cuda") &&
+        cast<Expr>(S)->getType()->isEnumeralType() &&
+        Unit.Context.getSourceManager().isMacroArgExpansion(S->getBeginLoc())) {
+      HasSoughtMacro = true;
+      Macro = checkMacroAround(*this, S);
+    }
+    return !HasSoughtMacro;
   });
-  return *CheckMacro;
+  HasSoughtMacro = true;
+  SmallVector<StringRef> Words;
+  llvm::SplitString(Call, Words, " \t\r\n()[]{}<>&*+-/%,.?:!|^~=");
+  return Macro && llvm::none_of(Words, [&](StringRef Word) {
+           return Macro->Declared.contains(Word);
+         });
 }
 
 std::string FunctionBody::checked(const Twine &Call) {
-  if (!hasCheckMacro())
-    return (Call + ";").str();
-  return (checkMacro() + "(" + Call + ");").str();
+  std::string Text = Call.str();
+  return (canCheck(Text) ? Macro->Name.str() + "(" + Text + ")" : Text) + ";";
+}
+
+void FunctionBody::refuseUnparsedUses(SourceEditor &Editor) {
+  ArrayRef<RawToken> Written = tokens();
+  if (llvm::all_of(Written, [](const RawToken &T) { return !T.Depth; }))
+    return;
+  const SourceManager &SM = Unit.Context.getSourceManager();
+  llvm::StringSet<> Telling = {"cudaDeviceReset", "cudaSetDevice",
+                               "cudaStreamBeginCapture", "fork"};
+  llvm::DenseSet<unsigned> Parsed;
+  auto Note = [&](const ValueDecl &D, SourceLocation Loc) {
+    Parsed.insert(SM.getFileOffset(SM.getFileLoc(Loc)));
+    if (isa<VarDecl>(D) && D.getIdentifier() &&
+        !D.getType()->isArithmeticType() &&
+        !SM.isInSystemHeader(D.getLocation()))
+      Telling.insert(D.getName());
+  };
+  walk(Function.getBody(), [&](const Stmt *S) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      Note(*Name->getDecl(), Name->getLocation());
+    else if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(D))
+          Note(*Variable, Variable->getLocation());
+    return true;
+  });
+  for (auto [Index, Word] : llvm::enumerate(Written))
+    if (Word.Depth && Telling.contains(Word.Text) &&
+        namesFreely(Written, Index, Word.Text) && !Parsed.contains(Word.Offset))
+      Editor.refuse(Function.getLocation(),
+                    "'" + Word.Text +
+                        "' is used in code that this build leaves out");
 }
 
 bool FunctionBody::needsBraces(const Stmt *Statement, bool Declares) {

@@ -9,6 +9,7 @@
 #ifndef LAUNCHLINT_FIX_FUNCTIONBODY_H
 #define LAUNCHLINT_FIX_FUNCTIONBODY_H
 
+#include "Fix/CheckMacro.h"
 #include "Fix/SourceEditor.h"
 #include "clang/AST/ParentMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -64,7 +65,10 @@ public:
   /// The statement that makes a call to the CUDA runtime, inside the macro with
   /// which this function checks such calls, if there is one.
   std::string checked(const llvm::Twine &Call);
-  bool hasCheckMacro() { return !checkMacro().empty(); }
+  bool canCheck(llvm::StringRef Call);
+  /// Refuses if code that this build leaves out could use a pointer of the
+  /// function's, or change the device.
+  void refuseUnparsedUses(SourceEditor &Editor);
 
   /// Adds lines around a result of statementOf.
   void surround(SourceEditor &Editor, const clang::Stmt *Statement,
@@ -72,14 +76,14 @@ public:
                 llvm::ArrayRef<std::string> After);
 
 private:
-  llvm::StringRef checkMacro();
   bool needsBraces(const clang::Stmt *Statement, bool Declares);
 
   const ParsedUnit &Unit;
   const clang::FunctionDecl &Function;
   clang::ParentMap Parents;
   std::optional<std::vector<RawToken>> Tokens;
-  std::optional<llvm::StringRef> CheckMacro;
+  bool HasSoughtMacro = false;
+  std::optional<CheckMacro> Macro;
   llvm::StringSet<> NewNames;
 };
 

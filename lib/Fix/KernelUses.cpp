@@ -30,6 +30,12 @@ static bool isQuery(StringRef Name) {
          Name == "cudaFuncGetAttributes";
 }
 
+static bool isLaunch(const Stmt *S) {
+  return isa<CUDAKernelCallExpr>(S) ||
+         llvm::is_contained({"cudaLaunchKernel", "cudaLaunchKernelEx"},
+                            calleeName(S));
+}
+
 /// Up to this many names, searching a file for each is cheaper than lexing it.
 constexpr unsigned FewKernels = 16;
 
@@ -69,7 +75,7 @@ void KernelUses::scan(const FunctionDecl &Function,
     }
     if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(S)) {
       Users[Launch->getCallee()->IgnoreParenImpCasts()] = Launch;
-    } else if (isQuery(calleeName(S))) {
+    } else if (isQuery(calleeName(S)) || isLaunch(S)) {
       for (const Expr *Argument : cast<CallExpr>(S)->arguments())
         Users[Argument->IgnoreParenCasts()] = cast<CallExpr>(S);
     } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
@@ -85,9 +91,9 @@ void KernelUses::scan(const FunctionDecl &Function,
       Record(*Name->getDecl(), Name->getLocation());
       if (IsKernel) {
         const CallExpr *User = Users.lookup(Name);
-        const auto *Call = dyn_cast_or_null<CUDAKernelCallExpr>(User);
+        const CallExpr *Call = User && isLaunch(User) ? User : nullptr;
         References[kernelPattern(*Kernel)].push_back(
-            {Name, {Call, &Function}, User && !Call});
+            {Name, {Call, Kernel, &Function}, User && !Call});
       }
     }
     return true;

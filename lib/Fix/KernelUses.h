@@ -16,7 +16,7 @@
 #include <vector>
 
 namespace clang {
-class CUDAKernelCallExpr;
+class CallExpr;
 class DeclRefExpr;
 class FunctionDecl;
 } // namespace clang
@@ -27,7 +27,9 @@ class SourceEditor;
 struct ParsedUnit;
 
 struct KernelLaunch {
-  const clang::CUDAKernelCallExpr *Call;
+  /// With <<<>>>, or of cudaLaunchKernel or cudaLaunchKernelEx.
+  const clang::CallExpr *Call;
+  const clang::FunctionDecl *Kernel;
   /// The function or lambda that holds the launch.
   const clang::FunctionDecl *Caller;
 };

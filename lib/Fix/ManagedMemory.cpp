@@ -9,8 +9,6 @@
 
 #include "Fix/ManagedMemory.h"
 #include "Fix/FunctionBody.h"
-#include "Fix/PointerUses.h"
-#include "Fix/Synchronization.h"
 #include "Source/ParsedUnit.h"
 #include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
@@ -59,7 +57,7 @@ public:
       allocateBefore();
     // For placement and std::bad_alloc: Clang includes it by itself, nvcc does
     // not.
-    if (New && (!InPlace || !Body.hasCheckMacro()))
+    if (New && (!InPlace || Throws))
       if (std::optional<Span> Where =
               Editor.span(New->getBeginLoc(), TheAllocation))
         Editor.include(Where->File, "<new>");
@@ -127,7 +125,8 @@ private:
     std::string Call =
         ("cudaMallocManaged(&" + Pointer + ", " + size() + ")").str();
     std::vector<std::string> Lines;
-    if (!New || Body.hasCheckMacro())
+    Throws = New && !Body.canCheck(Call);
+    if (!Throws)
       Lines.push_back(Body.checked(Call));
     else
       Lines.push_back("if (" + Call + " != cudaSuccess) " +
@@ -275,19 +274,40 @@ private:
   SourceEditor &Editor;
   /// The arguments of malloc or calloc, or the length of a new array.
   SmallVector<const Expr *, 2> Factors;
+  bool Throws = false;
 };
 
-void rewriteRelease(FunctionBody &Body, const Expr &Release,
-                    SourceEditor &Editor) {
+} // namespace
+
+bool isHostAllocation(const Stmt *S) {
+  if (isa<CXXNewExpr>(S))
+    return true;
+  StringRef Name = calleeName(S);
+  if (Name != "malloc" && Name != "calloc")
+    return false;
+  const auto &Call = cast<CallExpr>(*S);
+  return Call.getDirectCallee()->isExternC() &&
+         Call.getNumArgs() == (Name == "malloc" ? 1 : 2);
+}
+
+std::string allocateManaged(FunctionBody &Body, const Expr &Allocation,
+                            SourceEditor &Editor) {
+  Body.refuseUnparsedUses(Editor);
+  Mover(Body, Allocation, Editor).run();
+  return "allocate with cudaMallocManaged";
+}
+
+std::string releaseManaged(FunctionBody &Body, const Expr &Release,
+                           SourceEditor &Editor) {
   constexpr StringRef What = "the release";
   if (calleeName(&Release) == "cudaFree")
-    return;
+    return {};
   const auto *Delete = dyn_cast<CXXDeleteExpr>(&Release);
   const Expr *Pointer =
       Delete ? Delete->getArgument() : cast<CallExpr>(Release).getArg(0);
-  if (Delete && Delete->getDestroyedType().isDestructedType())
-    return Editor.refuse(Release.getBeginLoc(),
-                         "the release runs a destructor");
+  if (Delete && (Delete->getDestroyedType().isNull() ||
+                 Delete->getDestroyedType().isDestructedType()))
+    Editor.refuse(Release.getBeginLoc(), "the release runs a destructor");
   std::string Text = Editor.text(Pointer->getSourceRange(), What).str();
   if (Pointer->getType()->getPointeeType().hasQualifiers())
     Text = "(void *)" + Text;
@@ -298,37 +318,7 @@ void rewriteRelease(FunctionBody &Body, const Expr &Release,
   else if (isa_and_nonnull<Expr, ReturnStmt>(Body.parent(&Release)))
     Text = "(void)" + Text;
   Editor.replace(Release.getSourceRange(), What, Text);
-}
-
-/// Why the memory cannot move; empty if it can.
-std::string obstacleTo(const FunctionBody &Body, const PointerUses &Uses) {
-  if (!Uses.Escape.empty())
-    return Uses.Escape;
-  if (Uses.Launches.empty() && Uses.LibraryCalls.empty())
-    return "the launch is out of sight";
-  if (Uses.SharesVariable && !Uses.Releases.empty())
-    return "the pointer that is released may hold other memory too";
-  if (Body.capturesGraph())
-    return "the function captures a graph, which may run later";
   return {};
-}
-
-} // namespace
-
-std::string moveToManagedMemory(FunctionBody &Body, const Expr &Allocation,
-                                SourceEditor &Editor) {
-  PointerUses Uses = tracePointer(Body, Allocation);
-  if (std::string Why = obstacleTo(Body, Uses); !Why.empty()) {
-    Editor.refuse(Allocation.getBeginLoc(), Why);
-    return {};
-  }
-  Mover(Body, Allocation, Editor).run();
-  for (const Expr *Other : Uses.OtherAllocations)
-    Mover(Body, *Other, Editor).run();
-  for (const Expr *Release : Uses.Releases)
-    rewriteRelease(Body, *Release, Editor);
-  synchronizeHostAccesses(Body, Uses, Editor);
-  return "allocate with cudaMallocManaged";
 }
 
 } // namespace launchlint

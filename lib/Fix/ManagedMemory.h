@@ -1,7 +1,7 @@
 //===- ManagedMemory.h - Move an allocation to managed memory -------------===//
 //
-// malloc, calloc and new become cudaMallocManaged, their releases become
-// cudaFree, and the host waits for the device before it next uses the memory.
+// The edits for one allocation, and for one release. Which of them belong
+// together, and where a wait must follow, Checks/Remedies decides.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,7 +12,7 @@
 
 namespace clang {
 class Expr;
-
+class Stmt;
 } // namespace clang
 
 namespace launchlint {
@@ -20,10 +20,15 @@ namespace launchlint {
 class FunctionBody;
 class SourceEditor;
 
-/// Returns what the edits do, unless the editor has refused.
-std::string moveToManagedMemory(FunctionBody &Body,
-                                const clang::Expr &Allocation,
-                                SourceEditor &Editor);
+/// Whether S is a new-expression, or a call of malloc or calloc.
+bool isHostAllocation(const clang::Stmt *S);
+/// Both return the description.
+/// @{
+std::string allocateManaged(FunctionBody &Body, const clang::Expr &Allocation,
+                            SourceEditor &Editor);
+std::string releaseManaged(FunctionBody &Body, const clang::Expr &Release,
+                           SourceEditor &Editor);
+/// @}
 
 } // namespace launchlint
 

@@ -7,8 +7,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Fix/OriginFix.h"
+#include "Fix/ArgumentUpload.h"
+#include "Fix/CapturedThis.h"
+#include "Fix/DeviceWait.h"
 #include "Fix/FunctionBody.h"
-#include "Fix/LibraryCalls.h"
 #include "Fix/ManagedMemory.h"
 #include "Fix/Patch.h"
 #include "Fix/RuntimeCalls.h"
@@ -25,34 +27,48 @@ using namespace clang;
 namespace launchlint {
 namespace {
 
-/// Each origin is traced on its own, so this bounds the work on one function.
-constexpr size_t MaxOriginsInFunction = 128;
+/// This bounds the work on one function.
+constexpr size_t MaxOriginsInFunction = 512;
 
-/// Which expressions can be mended for a check, and how.
+/// Which expressions an edit is prepared for, and how.
 struct Mender {
-  Check For;
+  Repair Kind;
   bool (*Fits)(const Stmt *);
   std::string (*Mend)(FunctionBody &, const Expr &, SourceEditor &);
+  /// It is of use only in a function that allocates. But a caller may want to
+  /// know whether a launch is waited for.
+  bool IsForMove = false;
 };
 constexpr Mender Menders[] = {
-    {Check::HostPointer, isHostAllocation, moveToManagedMemory},
-    {Check::DeviceSymbol, isDeviceSymbol,
-     [](FunctionBody &Body, const Expr &E, SourceEditor &Editor) {
-       return lookUpSymbol(Body, cast<DeclRefExpr>(E), Editor);
-     }},
-    {Check::CopyArgs, isCopyWithDirection, changeDirection},
-    {Check::WrongFree, isRelease, changeRelease},
-    {Check::MissingSync, queuesWork, waitAfter}};
+    {Repair::Allocation, isHostAllocation, allocateManaged},
+    {Repair::Release, isRelease, releaseManaged, /*IsForMove=*/true},
+    {Repair::DeviceWait, mayUseDevice, waitForDevice, /*IsForMove=*/true},
+    {Repair::SymbolAddress, isDeviceSymbol, lookUpSymbol},
+    {Repair::Capture, isGivenThis, stopCapturingThis},
+    {Repair::Direction, isCopyWithDirection, changeDirection},
+    {Repair::Releaser, isRelease, changeRelease},
+    {Repair::StreamWait, queuesWork, waitAfter}};
 
-OriginFix prepare(FunctionBody &Body, const Expr &Origin, const Mender &How) {
+OriginFix prepare(FunctionBody &Body, const Expr &Origin, Repair Kind,
+                  llvm::function_ref<std::string(SourceEditor &)> Mend) {
   const ASTContext &Context = Body.unit().Context;
+  const SourceManager &SM = Context.getSourceManager();
   SourceEditor Editor(Context);
-  const auto *Symbol = dyn_cast<DeclRefExpr>(&Origin);
-  std::string Description = How.Mend(Body, Origin, Editor);
+  std::string Description = Mend(Editor);
   OriginFix Result;
-  Result.For = How.For;
-  Result.Origin = locate(Symbol ? Symbol->getLocation() : Origin.getBeginLoc(),
-                         Context.getSourceManager());
+  Result.Kind = Kind == Repair::SymbolAddress && readsSymbol(Body, Origin)
+                    ? Repair::SymbolValue
+                    : Kind;
+  const auto *Symbol = dyn_cast<DeclRefExpr>(&Origin);
+  Result.Origin =
+      locate(Symbol                           ? Symbol->getLocation()
+             : isa<CXXMemberCallExpr>(Origin) ? Origin.getExprLoc()
+                                              : Origin.getBeginLoc(),
+             SM);
+  const FunctionDecl *Pattern =
+      Body.function().getTemplateInstantiationPattern();
+  Result.Function =
+      locate((Pattern ? *Pattern : Body.function()).getLocation(), SM);
   if (Editor.refused())
     Result.Obstacle = Editor.obstacle().Message;
   else
@@ -117,11 +133,34 @@ std::vector<OriginFix> collectOriginFixes(const ParsedUnit &Unit) {
             Origins.emplace_back(cast<Expr>(S), &How);
       return !isa<LambdaExpr, UnaryExprOrTypeTraitExpr>(S);
     });
+    if (llvm::none_of(Origins, [](const auto &Next) {
+          return Next.second->Kind == Repair::Allocation;
+        }))
+      llvm::erase_if(Origins, [](const auto &Next) {
+        return Next.second->IsForMove && !isa<CUDAKernelCallExpr>(Next.first);
+      });
     if (Origins.empty() || Origins.size() > MaxOriginsInFunction || Broken)
       continue;
     FunctionBody Body(Unit, Function);
-    for (auto [Origin, How] : Origins)
-      keepIfAgreed(Fixes, prepare(Body, *Origin, *How));
+    for (const auto &Next : Origins) {
+      const Expr &Origin = *Next.first;
+      keepIfAgreed(
+          Fixes,
+          prepare(Body, Origin, Next.second->Kind, [&](SourceEditor &Editor) {
+            return Next.second->Mend(Body, Origin, Editor);
+          }));
+      if (Next.second->Kind != Repair::StreamWait)
+        continue;
+      for (const LocalArgument &Local : findLocalArguments(Origin)) {
+        OriginFix Upload =
+            prepare(Body, Origin, Repair::Upload, [&](SourceEditor &Editor) {
+              return uploadArgument(Body, Origin, Local, Editor);
+            });
+        Upload.Variable = locate(Local.Variable->getLocation(),
+                                 Unit.Context.getSourceManager());
+        keepIfAgreed(Fixes, std::move(Upload));
+      }
+    }
   }
   std::vector<OriginFix> Result;
   Result.reserve(Fixes.size());

@@ -1,9 +1,8 @@
 //===- OriginFix.h - Fixes for where a pointer comes from -----------------===//
 //
-// Pointer findings are made after the AST is gone, so each unit prepares a fix
-// for every allocation or device symbol that a launch in the same function
-// receives, and for every call of the runtime that one edit could mend. A
-// finding takes the one at its origin.
+// Findings are made after the AST is gone, so each unit prepares the edits that
+// a fix could need. Whether they are safe is not asked here: Checks/Remedies
+// picks them by what the engine shows.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,21 +22,43 @@ struct ParsedUnit;
 /// Stands, in a prepared fix, for the name that only the finding knows.
 constexpr llvm::StringLiteral Blank = "\1";
 
+enum class Repair : uint8_t {
+  /// The parts of a move to managed memory.
+  Allocation,
+  Release,
+  DeviceWait,
+  SymbolAddress,
+  SymbolValue,
+  /// An argument of a launch is uploaded.
+  Upload,
+  /// A lambda stops capturing 'this'.
+  Capture,
+  /// The direction of a copy, the function that releases, a wait for one
+  /// stream.
+  Direction,
+  Releaser,
+  StreamWait,
+};
+
 struct OriginFix {
   /// The start of the call, new- or delete-expression, or the name of the
   /// device symbol where host code uses it.
   Location Origin;
-  Check For = Check::HostPointer;
+  Repair Kind = Repair::Allocation;
+  /// For an upload, the variable.
+  Location Variable;
+  /// The name in the definition of the function that holds it.
+  Location Function;
   std::optional<Fix> Remedy;
   /// Why there is no remedy.
   std::string Obstacle;
 
-  using Key = std::pair<Location, Check>;
-  Key key() const { return {Origin, For}; }
+  using Key = std::tuple<Location, Repair, Location>;
+  Key key() const { return {Origin, Kind, Variable}; }
   /// The remedy, with Name in its blanks.
   std::optional<Fix> filledIn(llvm::StringRef Name) const;
   template <class Archive> void fields(Archive &A) {
-    A(Origin, For, Remedy, Obstacle);
+    A(Origin, Kind, Variable, Function, Remedy, Obstacle);
   }
 };
 

@@ -7,7 +7,6 @@
 
 #include "Fix/SymbolAddress.h"
 #include "Fix/FunctionBody.h"
-#include "Fix/PointerUses.h"
 #include "Source/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -56,8 +55,7 @@ std::string declare(const ASTContext &Context, QualType Pointer,
 std::string readValue(FunctionBody &Body, const DeclRefExpr &Symbol,
                       SourceEditor &Editor) {
   const Stmt *Statement = Body.statementOf(&Symbol);
-  if (!Body.runsOnceIn(&Symbol, Statement) || Body.capturesGraph() ||
-      Body.calls("cudaMemcpyToSymbolAsync"))
+  if (!Body.runsOnceIn(&Symbol, Statement))
     Editor.refuse(Symbol.getLocation(),
                   "the symbol's value cannot be fetched before the statement");
   StringRef Text = Editor.text(Symbol.getSourceRange(), TheUse);
@@ -84,10 +82,17 @@ bool isDeviceSymbol(const Stmt *S) {
          (Constant && !Constant->isImplicit());
 }
 
-std::string lookUpSymbol(FunctionBody &Body, const DeclRefExpr &Symbol,
+bool readsSymbol(const FunctionBody &Body, const Expr &Symbol) {
+  return isCast(Body.parent(&Symbol), CK_LValueToRValue) &&
+         Symbol.getType()->isPointerType();
+}
+
+std::string lookUpSymbol(FunctionBody &Body, const Expr &Use,
                          SourceEditor &Editor) {
+  const auto &Symbol = cast<DeclRefExpr>(Use);
   const Stmt *User = Body.parent(&Symbol);
-  if (isCast(User, CK_LValueToRValue) && Symbol.getType()->isPointerType())
+  Body.refuseUnparsedUses(Editor);
+  if (readsSymbol(Body, Symbol))
     return readValue(Body, Symbol, Editor);
   const Expr *Address = addressTaken(Body, &Symbol);
   if (!Address) {
@@ -95,13 +100,11 @@ std::string lookUpSymbol(FunctionBody &Body, const DeclRefExpr &Symbol,
                   "the symbol's address is not taken here");
     return {};
   }
-  PointerUses Uses = tracePointer(Body, *Address);
-  if (!Uses.HostAccesses.empty() || Uses.NamesSymbol) {
+  // The statement might change the device first, or do so between two uses.
+  if (!Body.runsOnceIn(&Symbol, Body.statementOf(&Symbol)) &&
+      !isa_and_nonnull<Expr, DeclStmt>(Body.statementOf(&Symbol)))
     Editor.refuse(Symbol.getLocation(),
-                  "the host uses the same pointer, and could not use an "
-                  "address on the device");
-    return {};
-  }
+                  "the address cannot be fetched before the statement");
 
   // An array stands for its first element; anything else is pointed at whole.
   StringRef Text = Editor.text(Symbol.getSourceRange(), TheUse);

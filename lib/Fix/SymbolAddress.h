@@ -1,8 +1,6 @@
 //===- SymbolAddress.h - Ask CUDA where a symbol is -----------------------===//
 //
-// In host code the name of a __device__ variable means a placeholder in host
-// memory. Its address on the device comes from cudaGetSymbolAddress, and its
-// value from cudaMemcpyFromSymbol.
+// The fix for a device variable that host code names, and hands to a kernel.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,7 +10,7 @@
 #include <string>
 
 namespace clang {
-class DeclRefExpr;
+class Expr;
 class Stmt;
 } // namespace clang
 
@@ -21,10 +19,12 @@ namespace launchlint {
 class FunctionBody;
 class SourceEditor;
 
+/// Whether S names a __device__ or __constant__ variable.
 bool isDeviceSymbol(const clang::Stmt *S);
-
-/// Returns what the edits do, unless the editor has refused.
-std::string lookUpSymbol(FunctionBody &Body, const clang::DeclRefExpr &Symbol,
+/// Whether this use reads a pointer from it, and does not take its address.
+bool readsSymbol(const FunctionBody &Body, const clang::Expr &Symbol);
+/// Returns the description.
+std::string lookUpSymbol(FunctionBody &Body, const clang::Expr &Use,
                          SourceEditor &Editor);
 
 } // namespace launchlint

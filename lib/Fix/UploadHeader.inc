@@ -15,6 +15,7 @@ R"cuda(// Passes a kernel argument in device memory. Written by 'launchlint --fi
 #include <cstdio>
 #include <cuda_runtime.h>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -111,9 +112,11 @@ inline void *copyForGraph(const void *value, size_t size, cudaGraph_t graph) {
 
 template <class T> class Upload {
 public:
-  Upload(const T &value, cudaStream_t stream) : stream_(stream) {
+  Upload(const T *values, size_t count, cudaStream_t stream) : stream_(stream) {
     static_assert(alignof(T) <= 256, "device memory is aligned to 256 bytes");
-    const void *bytes = &reinterpret_cast<const char &>(value);
+    size_t size = count * sizeof(T);
+    if (!size)
+      return;
     detail::RelaxedCapture relaxed;
     cudaStreamCaptureStatus status;
 #if CUDART_VERSION < 12000
@@ -124,9 +127,9 @@ public:
       return;
     captured_ = status != cudaStreamCaptureStatusNone;
     if (!captured_)
-      buffer_ = detail::copyToDevice(bytes, sizeof(T), stream);
+      buffer_ = detail::copyToDevice(values, size, stream);
     else if (status == cudaStreamCaptureStatusActive)
-      buffer_ = detail::copyForGraph(bytes, sizeof(T), graph_);
+      buffer_ = detail::copyForGraph(values, size, graph_);
   }
   Upload(const Upload &) = delete;
   Upload &operator=(const Upload &) = delete;
@@ -136,7 +139,9 @@ public:
       detail::ok(cudaFreeAsync(buffer_, stream_));
   }
 
-  const T *get() const { return static_cast<const T *>(buffer_); }
+  T *get() const { return static_cast<T *>(buffer_); }
+  // For the array of cudaLaunchKernel, which takes the address of the pointer.
+  void *address() { return &buffer_; }
 
 private:
   cudaStream_t stream_;
@@ -145,8 +150,15 @@ private:
   bool captured_ = false;
 };
 
-template <class T> Upload<T> upload(const T &value, cudaStream_t stream = 0) {
-  return {value, stream};
+template <class T>
+Upload<const T> upload(const T &value, cudaStream_t stream = 0) {
+  return {std::addressof(value), 1, stream};
+}
+
+// What the kernel writes to the buffer is lost.
+template <class T>
+Upload<T> upload_array(T *values, size_t count, cudaStream_t stream = 0) {
+  return {values, count, stream};
 }
 
 } // namespace launchlint

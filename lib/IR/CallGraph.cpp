@@ -24,8 +24,8 @@ CallGraph::CallGraph(const Program &Code)
       Connected.join(F.Unit, Next.Unit);
     }
     Flags[F.Unit] |=
-        Code.outline(F).Flags &
-        (Function::Registers | Function::Configures | Function::Captures);
+        Code.outline(F).Flags & (Function::Registers | Function::Configures |
+                                 Function::Captures | Function::Forks);
   };
   auto Visit = [&](llvm::ArrayRef<FunctionRef> Component) {
     describe(Component);

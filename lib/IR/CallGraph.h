@@ -42,6 +42,8 @@ public:
   bool capturesStreams(uint32_t Unit) const {
     return Nearby[Unit] & Function::Captures;
   }
+  /// Likewise for forking the process.
+  bool forks(uint32_t Unit) const { return Nearby[Unit] & Function::Forks; }
   void appendCallees(FunctionRef F, std::vector<FunctionRef> &List) const;
 
   /// Changes whenever anything changes that the analysis of F could read.

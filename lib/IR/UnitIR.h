@@ -172,6 +172,7 @@ struct Function {
     Realigns = 1 << 27,
     /// It begins to capture a stream.
     Captures = 1 << 28,
+    Forks = 1 << 29,
   };
 
   std::string Name;

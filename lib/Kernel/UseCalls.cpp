@@ -12,6 +12,8 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -296,7 +298,46 @@ static bool hasConstTwin(const CXXMethodDecl &Method) {
       });
 }
 
-/// Whether a parameter is a T &, T && or T * whose T the call deduces.
+/// Whether the callee could mean something else if T were const: it looks at
+/// the type, or another function could be chosen.
+static bool dependsOnConst(const FunctionTemplateDecl &Template,
+                           const TemplateTypeParmType &Parameter) {
+  const FunctionDecl *Pattern = Template.getTemplatedDecl();
+  const ASTContext &Context = Template.getASTContext();
+  if (isInSystemHeader(Template))
+    return false;
+  auto IsRival = [&](const NamedDecl *Other) {
+    const FunctionDecl *F = Other->getAsFunction();
+    return F && F->getCanonicalDecl() != Pattern->getCanonicalDecl() &&
+           F->getNumParams() == Pattern->getNumParams();
+  };
+  if (llvm::any_of(Template.getDeclContext()->getRedeclContext()->lookup(
+                       Template.getDeclName()),
+                   IsRival) ||
+      llvm::any_of(Template.specializations(), [](const FunctionDecl *F) {
+        return F->getTemplateSpecializationKind() == TSK_ExplicitSpecialization;
+      }))
+    return true;
+  const Stmt *Body = Pattern->getBody();
+  StringRef Text =
+      Lexer::getSourceText(Context.getSourceManager().getExpansionRange(
+                               Body ? Body->getSourceRange() : SourceRange()),
+                           Context.getSourceManager(), Context.getLangOpts());
+  SmallVector<StringRef> Words;
+  llvm::SplitString(Text, Words, " \t\r\n()[]{}<>&*+-/%,.;?!|^~=");
+  StringRef Name =
+      Parameter.getIdentifier() ? Parameter.getIdentifier()->getName() : "";
+  // A member of the type, as in T::size, is the same either way.
+  for (auto [Index, Word] : llvm::enumerate(Words))
+    if (Word == "decltype" ||
+        (Word == Name && !(Index && (Words[Index - 1].ends_with("forward") ||
+                                     Words[Index - 1] == "sizeof"))))
+      return true;
+  return false;
+}
+
+/// Whether a parameter is a T &, T && or T * whose T the call deduces, to no
+/// other effect.
 static bool isDeduced(const FunctionDecl &Callee, unsigned Index,
                       const Expr *Call) {
   const FunctionTemplateDecl *Template = Callee.getPrimaryTemplate();
@@ -318,7 +359,8 @@ static bool isDeduced(const FunctionDecl &Callee, unsigned Index,
     else if (const auto *Member = dyn_cast<MemberExpr>(Name))
       Explicit = Member->getNumTemplateArgs();
   }
-  return Parameter && Parameter->getIndex() >= Explicit;
+  return Parameter && Parameter->getIndex() >= Explicit &&
+         !dependsOnConst(*Template, *Parameter);
 }
 
 void UseWalker::bindParams(const FunctionDecl &Definition,
@@ -330,7 +372,9 @@ void UseWalker::bindParams(const FunctionDecl &Definition,
       Value = Passed.Value.Place.IsCopy
                   ? Passed.Value
                   : bind(Passed.Value, Param->getType(),
-                         isDeduced(Definition, Index, Site->Call),
+                         (Passed.Value.Place || Passed.Value.Pointee) &&
+                             allowsWrites(Param->getType()) &&
+                             isDeduced(Definition, Index, Site->Call),
                          Passed.Source->getExprLoc());
     }
     Top->Locals[Param] = {Value, Top->Nesting};

@@ -248,6 +248,9 @@ Operand ModelLowering::effect(const ModelExpr &E, const Operands &In) {
     return number(escape(In));
   case Primitive::Yield:
     return Make(Op::Yield);
+  case Primitive::Fork:
+    Host.Target.Flags |= Function::Forks;
+    return Make(Op::Yield);
   case Primitive::Reenter:
     return Make(Op::Reenter);
   default:

@@ -8,7 +8,8 @@
 // Memory.
 "malloc|_mm_malloc (bytes, ...): return allocate(heap, bytes)",
 "calloc (count, size): return allocate(host, count * size)",
-"aligned_alloc|memalign|realloc (first, bytes): return allocate(host, bytes)",
+"aligned_alloc|memalign (alignment, bytes): return allocate(host, bytes)",
+"realloc (p, bytes): free_as(heap, p); return allocate(host, bytes)",
 "valloc|alloca (bytes): return allocate(host, bytes)",
 "mmap (where, bytes, ...): return allocate(host, bytes)",
 "strdup|strndup (...): return allocate(host)",
@@ -34,6 +35,7 @@
 
 // Control.
 "setjmp|_setjmp|sigsetjmp|__sigsetjmp (...): reenter(); return unknown()",
+"fork|vfork|daemon (...): fork(); return input()",
 "pthread_create (thread, attributes, f, argument): write(thread); "
     "concurrently(invoke(f, argument)); return 0",
 "pthread_mutex_lock|pthread_barrier_wait|sem_wait|sleep|usleep|nanosleep "

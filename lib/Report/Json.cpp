@@ -160,7 +160,7 @@ void printGitLab(const Report &Outcome, raw_ostream &OS) {
   std::vector<Identity> Failed;
   for (const Failure &Problem : Outcome.Failures)
     Failed.push_back(
-        {relativeTo(Outcome.Root, Problem.File).str(), "", "not-analysed"});
+        {{relativeTo(Outcome.Root, Problem.File).str()}, "not-analysed"});
   for (const auto &[Problem, Fingerprint] :
        zip(Outcome.Failures, fingerprints(Failed)))
     Add("launchlint-not-analysed", "not analysed whole: " + Problem.Message,

@@ -1,7 +1,7 @@
 //===- Baseline.cpp - Findings that a project has accepted for now --------===//
 //
 // Entries of checks that this release does not know are kept, so that releases
-// can share a baseline.
+// can share a baseline. For the same reason an origin is optional.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,6 +25,11 @@ static constexpr std::pair<StringLiteral, std::string Identity::*> Members[] = {
     {"subject", &Identity::Subject},
     {"code", &Identity::Code}};
 
+static constexpr std::pair<StringLiteral, std::string CodePlace::*>
+    OriginMembers[] = {{"originFile", &CodePlace::File},
+                       {"originFunction", &CodePlace::Function},
+                       {"originCode", &CodePlace::Code}};
+
 Expected<std::vector<Identity>> parseBaseline(StringRef Bytes, StringRef Name) {
   Expected<json::Object> Top = parseStored(Bytes, Name, Kind, BaselineVersion);
   if (!Top)
@@ -44,6 +49,8 @@ Expected<std::vector<Identity>> parseBaseline(StringRef Bytes, StringRef Name) {
                                  " lacks the string '" + Key + "'");
       Entry.*Member = Text->str();
     }
+    for (const auto &[Key, Member] : OriginMembers)
+      Entry.Origin.*Member = Item.getAsObject()->getString(Key).value_or("");
   }
   return Entries;
 }
@@ -84,6 +91,10 @@ Error writeBaseline(StringRef Path, std::vector<Identity> Entries) {
     for (const auto &[Key, Member] : Members)
       OS << BetweenMembers << '"' << Key
          << "\": " << json::Value(Entry.*Member);
+    for (const auto &[Key, Member] : OriginMembers)
+      if (!Entry.Origin.File.empty())
+        OS << BetweenMembers << '"' << Key
+           << "\": " << json::Value(Entry.Origin.*Member);
     OS << '}';
   }
   OS << LineEnd << "  ]" << LineEnd << '}' << LineEnd;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Review/Git.h"
+#include "Commands/Paths.h"
 #include "Config/Text.h"
 #include "Report/Paths.h"
 #include "Review/Root.h"
@@ -124,6 +125,16 @@ static Error readBlobs(StringRef Top,
   return Error::success();
 }
 
+bool Change::isUnknown(StringRef File) const {
+  return any_of(Unknown, [&](StringRef Top) { return isWithin(File, Top); });
+}
+
+/// The parser knows a file by its real name, so the overlay cannot undo a link.
+static void addIfLink(const std::string &Path, Change &Result) {
+  if (sys::fs::is_symlink_file(Path))
+    Result.Unknown.insert(resolvePath(Path));
+}
+
 static Error addUntracked(StringRef Top, Change &Result) {
   Expected<std::string> Listing =
       git(Top, {"ls-files", "-z", "--others", "--exclude-standard"});
@@ -135,9 +146,8 @@ static Error addUntracked(StringRef Top, Change &Result) {
         !Result.Files.insert(Path).second)
       continue;
     Result.Added.insert(Path);
-    // A source is not hidden: it may be generated, and needed at the base too.
-    if (isSettingsFile(Path))
-      Result.Base[Path] = std::nullopt;
+    Result.Base[Path] = std::nullopt;
+    addIfLink(Path, Result);
   }
   return Error::success();
 }
@@ -178,6 +188,7 @@ static Error addChanges(StringRef Top, StringRef Commit, Change &Result) {
     if (Fields[0] == Submodule || Fields[1] == Submodule)
       continue;
     Result.Files.insert({Old, New});
+    addIfLink(New, Result);
     if (Status == "A") {
       Result.Added.insert(New);
       Result.Base[New] = std::nullopt;
@@ -213,10 +224,26 @@ Expected<Change> changeSince(StringRef Revision, StringRef Folder) {
   Change Result;
   if (Error Problem = addChanges(Top, *Base, Result))
     return Problem;
+  Expected<std::string> Listing =
+      git(Top, {"ls-files", "-z", "--recurse-submodules"});
+  if (!Listing)
+    return Listing.takeError();
+  for (StringRef Name : split(*Listing, '\0'))
+    Result.Tracked.insert(absoluteFrom(Top, Name));
+  Result.Top = Top;
   for (const auto &[New, Old] : Result.OldNames)
     if (auto Found = Result.Base.find(Old); Found != Result.Base.end())
       Result.Base.try_emplace(New, Found->second);
   return Result;
+}
+
+bool hasExisted(StringRef File) {
+  std::string Top = repositoryOf(File);
+  return !Top.empty() &&
+         (!askGit(Top, {"ls-files", "--", File}).value_or("").empty() ||
+          !askGit(Top, {"rev-list", "-1", "HEAD", "--", File})
+               .value_or("")
+               .empty());
 }
 
 } // namespace launchlint

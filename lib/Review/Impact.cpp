@@ -9,6 +9,7 @@
 #include "Review/Impact.h"
 #include "Commands/Paths.h"
 #include "Finding/SourceFiles.h"
+#include "Review/Generated.h"
 #include "Review/Reach.h"
 #include "Support/Archive.h"
 #include "llvm/Support/FileSystem.h"
@@ -126,7 +127,7 @@ public:
     search();
     // These can only clear a finding, so a clean change does without them.
     if (BitVector Sharing = Index.mayShareHostMemory();
-        Sharing.any() && findsHostPointer()) {
+        Sharing.any() && findsWrongMemory()) {
       Candidates |= Sharing;
       search();
       for (size_t I : Sharing.set_bits())
@@ -159,13 +160,15 @@ private:
     }
   }
 
-  bool findsHostPointer() const {
+  bool findsWrongMemory() const {
     std::vector<UnitResult> Related;
     for (const auto &[Unit, As] : zip(Results, Roles))
       if (As != Unrelated)
         Related.push_back(Unit);
     return any_of(joinResults(Related, Asked.Run).Findings,
-                  [](const Finding &F) { return F.Id == Check::HostPointer; });
+                  [](const Finding &F) {
+                    return F.Id == Check::HostObject || !F.Origins.empty();
+                  });
   }
 
   void parseCandidates() {
@@ -287,6 +290,8 @@ Expected<Impact> analyzeImpact(std::vector<Job> Jobs,
   std::optional<Reach> Index(Jobs);
   if (Error Problem = addUnlisted(Jobs, Index, Asked))
     return Problem;
+  if (Asked.WantsBase)
+    addIndirectChanges(Asked.Changed, *Index, Jobs);
   return ImpactSearch(Jobs, *Index, Asked).run();
 }
 

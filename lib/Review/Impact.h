@@ -28,7 +28,8 @@ struct Impact {
 };
 
 struct ImpactRequest {
-  const Change &Changed;
+  /// With a base, it gains what has changed indirectly.
+  Change &Changed;
   const JobRequest &Request;
   const RunOptions &Run;
   bool WantsBase = false;

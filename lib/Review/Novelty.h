@@ -17,7 +17,7 @@
 
 namespace launchlint {
 
-/// One for each finding, or for each of its instances.
+/// One for each finding, or for each of its instances and origins.
 std::vector<Identity> identifyAll(llvm::ArrayRef<Finding> Findings,
                                   SourceFiles &Files, llvm::StringRef Root);
 
@@ -30,13 +30,15 @@ std::vector<Identity> identifyAtBase(std::vector<Finding> Findings,
 
 struct KnownFindings {
   std::vector<Identity> AtBase;
+  /// The base was analysed, and nothing of it was out of reach.
+  bool HasWholeBase = false;
   std::vector<Identity> Baseline;
   /// Whether this run would have found the entry's finding, were it there.
   llvm::function_ref<bool(const Identity &)> IsInSight;
 };
 
 /// Removes the old findings and counts them in Outcome, which also gets the
-/// stale entries. Returns the entries that are not stale.
+/// stale entries. Returns the entries that are not stale, brought up to date.
 std::vector<Identity> keepNew(std::vector<Finding> &Findings,
                               const KnownFindings &Known, SourceFiles &Files,
                               Report &Outcome);

@@ -30,6 +30,7 @@ public:
   explicit Reach(llvm::ArrayRef<Job> Jobs);
 
   bool isRead(llvm::StringRef File) const { return Readers.contains(File); }
+  auto filesRead() const { return Readers.keys(); }
   /// The jobs that read one of the files, or are governed by it as settings.
   llvm::BitVector dependents(const std::set<std::string> &Files);
   /// Name is a function's, without qualifiers.

@@ -58,7 +58,7 @@ void launches(Counted &object) {
   declared<<<1, 1>>>(big);
   byAddress<<<1, 1>>>(big);
   void *arguments[] = {&big};
-  cudaLaunchKernel((void *)byAddress, 1, 1, arguments, 0, 0);
+  cudaLaunchCooperativeKernel((void *)byAddress, 1, 1, arguments, 0, 0);
   inTable<<<1, 1>>>(big);
   inactive<<<1, 1>>>(big);
 #ifdef TWICE

@@ -39,7 +39,7 @@ void releasedElsewhere() {
   drop(p);
 }
 
-// CHECK: passed to 'realloc'
+// CHECK: released by something other than free or delete
 void grown() {
   int *p = (int *)malloc(4);
   bump<<<1, 1>>>(p);
@@ -93,7 +93,7 @@ void destructor() {
   delete p;
 }
 
-// CHECK: the function captures a graph
+// CHECK: the program captures a graph
 void graph(cudaStream_t stream, cudaGraph_t *result) {
   int *p = (int *)malloc(4);
   cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
@@ -102,7 +102,7 @@ void graph(cudaStream_t stream, cudaGraph_t *result) {
   cudaStreamEndCapture(stream, result);
 }
 
-// CHECK: the host uses the memory in the same statement as the launch
+// CHECK: more happens in the same statement as the launch
 int comma() {
   int *p = (int *)malloc(4);
   int n = (bump<<<1, 1>>>(p), *p);
@@ -129,9 +129,38 @@ void helperRaces() {
 }
 
 // CHECK: the pointer that is released may hold other memory too
-void swapped(int *other) {
+void swapped(int *other, bool now) {
   int *p = (int *)malloc(4);
   bump<<<1, 1>>>(p);
-  std::swap(p, other);
+  if (now)
+    std::swap(p, other);
   free(p);
+}
+
+// CHECK: cudaDeviceReset would free the memory
+int reset() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  cudaDeviceReset();
+  return *p;
+}
+
+// CHECK: chooses another device
+void devices() {
+  int *p = (int *)malloc(8);
+  for (int device = 0; device < 2; ++device) {
+    cudaSetDevice(device);
+    bump<<<1, 1>>>(p + device);
+  }
+}
+
+// CHECK: a wait could then deadlock
+__global__ void spin(int *flag) {
+  while (!atomicAdd(flag, 0)) {
+  }
+}
+void signals() {
+  int *flag = (int *)calloc(1, 4);
+  spin<<<1, 1>>>(flag);
+  *flag = 1;
 }

@@ -5,6 +5,7 @@
 
 // CHECK: #include <vector>
 // CHECK-NEXT: #include <new>
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <vector>
@@ -69,9 +70,9 @@ int alreadyWaits(int n) {
 // CHECK-LABEL: int waitsSometimes(bool debug) {
 // CHECK-NEXT: int *p = nullptr;
 // CHECK-NEXT: if (cudaMallocManaged(&p, (debug + 1) * sizeof(int)) != cudaSuccess) throw std::bad_alloc();
-// CHECK: }
+// CHECK-NEXT: bump<<<1, 1>>>(p);
 // CHECK-NEXT: cudaDeviceSynchronize();
-// CHECK-NEXT: printf("%d", p[0]);
+// CHECK: printf("%d", p[0]);
 // CHECK-NEXT: cudaFree(p);
 int waitsSometimes(bool debug) {
   int *p = new int[debug + 1];
@@ -85,10 +86,12 @@ int waitsSometimes(bool debug) {
 }
 
 // CHECK-LABEL: void streamWait(cudaStream_t mine, cudaStream_t other) {
-// CHECK: cudaStreamSynchronize(mine);
+// CHECK: bump<<<1, 1, 0, mine>>>(p);
+// CHECK-NEXT: cudaStreamSynchronize(mine);
 // CHECK-NEXT: *p = 0;
-// CHECK: cudaStreamSynchronize(other);
+// CHECK-NEXT: bump<<<1, 1, 0, mine>>>(p);
 // CHECK-NEXT: cudaDeviceSynchronize();
+// CHECK-NEXT: cudaStreamSynchronize(other);
 // CHECK-NEXT: *p = 1;
 void streamWait(cudaStream_t mine, cudaStream_t other) {
   int *p = (int *)malloc(4);
@@ -287,3 +290,90 @@ template <class T> T captured() {
   return first;
 }
 double both() { return captured<int>() + captured<double>(); }
+
+#define CHECK_IN_DEBUG(call) assert((call) == cudaSuccess)
+static cudaError_t lastStatus;
+#define REMEMBER(call) lastStatus = (call)
+#define CHECK_TWICE(call) ((call) == cudaSuccess ? 0 : printf("%d", (call)))
+#define CHECK_BY_NAME(call) do { cudaError_t e = (call); if (e) abort(); } while (0)
+#ifdef RELEASE
+#define CHECK_BY_BUILD(call)
+#else
+#define CHECK_BY_BUILD(call) CUDA_CHECK(call)
+#endif
+
+// None of these macros is borrowed, and a wait in the first or last is no wait.
+// CHECK-LABEL: int asserts() {
+// CHECK: cudaMallocManaged(&p, 4);
+// CHECK-NEXT: bump<<<1, 1>>>(p);
+// CHECK-NEXT: cudaDeviceSynchronize();
+int asserts() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  CHECK_IN_DEBUG(cudaDeviceSynchronize());
+  return *p;
+}
+// CHECK-LABEL: void remembers() {
+// CHECK: cudaFree(p);
+void remembers() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  REMEMBER(cudaDeviceSynchronize());
+  free(p);
+}
+// CHECK-LABEL: void repeats() {
+// CHECK: cudaMallocManaged(&p, 4);
+void repeats() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  CHECK_TWICE(cudaDeviceSynchronize());
+}
+// CHECK-LABEL: void clashes(int e) {
+// CHECK: cudaMallocManaged(&p, e);
+// CHECK: CHECK_BY_NAME(cudaFree(p));
+void clashes(int e) {
+  int *p = (int *)malloc(e);
+  bump<<<1, 1>>>(p);
+  CHECK_BY_NAME(cudaDeviceSynchronize());
+  free(p);
+}
+// CHECK-LABEL: int byBuild() {
+// CHECK: cudaMallocManaged(&p, 4);
+// CHECK-NEXT: bump<<<1, 1>>>(p);
+// CHECK-NEXT: cudaDeviceSynchronize();
+int byBuild() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  CHECK_BY_BUILD(cudaDeviceSynchronize());
+  return *p;
+}
+
+// Neither an exception nor a directive may come before the wait. A release on a
+// path of errors changes too.
+// CHECK-LABEL: int skipped() {
+// CHECK: bump<<<1, 1>>>(p);
+// CHECK-NEXT: cudaDeviceSynchronize();
+// CHECK-NEXT: risky();
+// CHECK: bump<<<1, 1>>>(p);
+// CHECK-NEXT: cudaDeviceSynchronize();
+// CHECK-NEXT: #ifndef QUIET
+// CHECK: if (cudaGetLastError() != cudaSuccess)
+// CHECK-NEXT: cudaFree(p);
+void risky();
+int skipped() {
+  int *p = (int *)malloc(4);
+  try {
+    bump<<<1, 1>>>(p);
+    risky();
+    cudaDeviceSynchronize();
+  } catch (...) {
+  }
+  bump<<<1, 1>>>(p);
+#ifndef QUIET
+  cudaDeviceSynchronize();
+#endif
+  int n = *p;
+  if (cudaGetLastError() != cudaSuccess)
+    free(p);
+  return n;
+}

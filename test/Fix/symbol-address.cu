@@ -82,3 +82,20 @@ void hostWrites() {
 // LEFT: is in a macro
 #define SHOW_COUNTER() show<<<1, 1>>>(&counter)
 void inMacro() { SHOW_COUNTER(); }
+
+// LEFT: warning:
+// LEFT: the device changes before the launch
+void otherDevice() {
+  int *p = &counter;
+  cudaSetDevice(1);
+  show<<<1, 1>>>(p);
+}
+
+// LEFT: warning:
+// LEFT: 'last' outlives the function
+int *last;
+void escapes() { show<<<1, 1>>>(last = &counter); }
+
+// LEFT: warning:
+// LEFT: would not follow the work in the launch's stream
+void inStream(cudaStream_t stream) { show<<<1, 1, 0, stream>>>(buffer); }

@@ -55,6 +55,8 @@ ExitStatus runLint(const Invocation &Call) {
     return fail(Jobs.takeError());
   if (IsShard)
     return runShard(Call, *Jobs);
+  if (Error Problem = checkCheckout(*Jobs))
+    return fail(std::move(Problem));
   std::string Root = chooseRoot(*Jobs);
   return review(Call, {std::move(Root), std::move(*Jobs)});
 }

@@ -113,8 +113,15 @@ private:
     if (Asked.Diff)
       if (Error Problem = changeSince(*Asked.Diff, In.Root).moveInto(Changed))
         return Problem;
-    for (const std::string &File : Asked.ChangedFiles)
-      Changed.Files.insert(resolvePath(File));
+    for (const std::string &File : Asked.ChangedFiles) {
+      std::string Path = canonicalPath("", File);
+      if (sys::fs::is_directory(Path) ||
+          !(sys::fs::exists(Path) || hasExisted(Path)))
+        return createStringError(
+            "--changed names no file, and none that was deleted: '" + File +
+            "'");
+      Changed.Files.insert(std::move(Path));
+    }
     Expected<Impact> Found =
         analyzeImpact(std::move(In.Jobs), {Changed, Call.Request, Call.Run,
                                            Asked.Diff.has_value(), In.Units});
@@ -124,18 +131,34 @@ private:
     In.Units = std::move(Found->Units);
     Involved = std::move(Found->Involved);
     if (Asked.Diff)
-      judgeBase(Found->BaseUnits);
+      judgeBase(std::move(Found->BaseUnits));
     return Error::success();
   }
 
-  void judgeBase(ArrayRef<UnitResult> Units) {
+  void judgeBase(std::vector<UnitResult> Units) {
+    std::set<std::string> Lost;
+    erase_if(Units, [&](const UnitResult &Unit) {
+      auto Input = find_if(Unit.Inputs, [&](const auto &Read) {
+        return Changed.isUnknown(Read.first);
+      });
+      if (Input != Unit.Inputs.end())
+        Lost.insert(Input->first);
+      return Input != Unit.Inputs.end();
+    });
+    for (const std::string &File : Lost)
+      inform("note: what " + displayPath(File) +
+             " held at the merge base is not known, so old findings in the "
+             "files that read it count as new");
+    Known.HasWholeBase = Lost.empty();
     for (const UnitResult &Unit : Units)
       if (!Unit.Errors.empty() && none_of(In.Units, [&](const UnitResult &Now) {
             return Now.File == Unit.File && !Now.Errors.empty();
-          }))
+          })) {
+        Known.HasWholeBase = false;
         inform("note: " + displayPath(Unit.File) +
                " does not parse as it was at the merge base, so old findings "
                "in it may count as new");
+      }
     if (any_of(Changed.Files, [&](const std::string &File) {
           return isBuildFile(File) && !Changed.Added.count(File);
         }))

@@ -6,6 +6,7 @@
 
 #include "ReviewOptions.h"
 #include "Commands.h"
+#include "Commands/Paths.h"
 #include "Output.h"
 #include "Report/Paths.h"
 #include "Review/Root.h"
@@ -75,6 +76,20 @@ Error checkReviewOptions(bool IsShard) {
 
 std::string chooseRoot(ArrayRef<Job> Jobs) {
   return given(RootOption) ? resolvePath(RootOption) : findRoot(Jobs);
+}
+
+Error checkCheckout(ArrayRef<Job> Jobs) {
+  std::string Here = repositoryOf(resolvePath("."));
+  bool IsReview =
+      given(Diff) || given(ChangedFiles) ||
+      (given(BaselineFile) && repositoryOf(resolvePath(BaselineFile)) == Here);
+  if (!IsReview || given(RootOption) || Here.empty() || Jobs.empty() ||
+      any_of(Jobs, [&](const Job &Work) { return isWithin(Work.File, Here); }))
+    return Error::success();
+  return createStringError(
+      "no file to analyse lies in this checkout, '" + Here +
+      "'; the first is '" + Jobs.front().File +
+      "'. Configure the build here, or name the other checkout with --root");
 }
 
 ReviewOptions requestedReview() {

@@ -31,6 +31,9 @@ struct ReviewOptions {
 /// Finds options that do not go together before any time is spent.
 llvm::Error checkReviewOptions(bool IsShard);
 
+/// A review of another checkout's files would pass any change to this one.
+llvm::Error checkCheckout(llvm::ArrayRef<Job> Jobs);
+
 /// What the command line asks for.
 ReviewOptions requestedReview();
 

@@ -117,6 +117,47 @@ class Baseline(Sandbox):
         self.write({"a.cu": FILL + host_bug("added").replace("local", "other")})
         self.assertIn("stale", self.expect(["a.cu:4 host-pointer"], USE).stderr)
 
+    def test_new_caller_of_an_old_finding(self):
+        holder = FILL + "struct S { float *p; void run() { fill<<<1, 32>>>(p); } };\n"
+        holder += "static float *get() { return new float[32]; }\n"
+        old = "void old() { S{get()}.run(); }\n"
+        self.adopt({"a.cu": holder + old})
+        self.write({"a.cu": holder + old + old.replace("old", "fresh")})
+        for option in (USE, "--diff=main"):
+            result = self.expect(["a.cu:2 host-pointer"], option)
+            self.assertIn("a.cu:5:18: note: memory from here gets there too", result.stdout)
+
+    def test_mended_bug_excuses_no_other(self):
+        self.adopt({"a.cu": FILL + host_bug("old")})
+        mended = host_bug("old").replace("float local[32]", "float *local; cudaMalloc(&local, 4)")
+        self.write({"a.cu": FILL + mended + host_bug("added")})
+        self.expect(["a.cu:8 host-pointer"], USE)
+        self.expect(["a.cu:8 host-pointer"], "--diff=main")
+        # The base shows that the entry was stale already, and that this is no rename.
+        self.commit({"a.cu": FILL})
+        self.write({"a.cu": FILL + host_bug("added")})
+        self.expect(["a.cu:4 host-pointer"], USE, "--diff=main")
+
+    def test_renamed_variable(self):
+        self.adopt({"a.cu": FILL + host_bug("old")})
+        self.write({"a.cu": FILL + host_bug("old").replace("local", "scratch")})
+        self.expect([], USE)
+        self.expect([], "--diff=main")
+
+    def test_entry_without_an_origin(self):
+        holder = FILL + "struct S { float *p; void run() { fill<<<1, 32>>>(p); } };\n"
+        self.adopt({"a.cu": holder + "void f() { S{new float}.run(); }\n"
+                    "void g() { S{new float[2]}.run(); }\n"})
+        written = self.read(FILE)
+        stored = json.loads(written)
+        stored["findings"] = [
+            {key: text for key, text in stored["findings"][0].items() if "origin" not in key}
+        ]
+        self.write({FILE: json.dumps(stored)})
+        self.assertNotIn("stale", self.expect([], USE).stderr)
+        self.expect([], USE, "--prune-baseline")
+        self.assertEqual(self.read(FILE), written)
+
     def test_stale_entries(self):
         self.adopt(
             {

@@ -17,6 +17,10 @@ ARGS = "#pragma once\nstruct Args {\n  char bytes[64];\n};\n"
 # A run that parses this file fails.
 TRIPWIRE = '#include "api.h"\n#error parsed\n'
 
+USER = '#include "a.h"\n' + FILL + "void use() { fill<<<1, 32>>>(get()); }\n"
+ON_DEVICE = "inline float *get() { float *p; cudaMalloc(&p, 128); return p; }\n"
+ON_HOST = "inline float *get() { return new float[32]; }\n"
+
 
 class Diff(Sandbox):
     def test_header_tips_an_untouched_kernel(self):
@@ -201,6 +205,46 @@ class Diff(Sandbox):
         self.commit()
         found = json.loads(self.lint(DIFF, "--format=json", status=1).stdout)["findings"]
         self.assertEqual([finding["file"] for finding in found], ["step.cu"])
+
+    def test_untracked_header_hides_a_tracked_one(self):
+        self.branch({"src/m.cu": USER, "include/a.h": ON_DEVICE})
+        self.write({"src/a.h": ON_HOST})
+        self.expect(["src/m.cu:3 host-pointer"], DIFF)
+
+    def test_link_gets_another_target(self):
+        self.write({"m.cu": USER, "good/a.h": ON_DEVICE, "bad/a.h": ON_HOST})
+        (self.root / "include").symlink_to("good")
+        self.branch({})
+        (self.root / "include").unlink()
+        (self.root / "include").symlink_to("bad")
+        self.expect(["m.cu:3 host-pointer"], DIFF)
+
+    def test_generated_headers(self):
+        user = USER.replace("a.h", "build/a.h") + host_bug("old")
+        self.branch({"m.cu": user, "a.h.in": ON_DEVICE, "build/a.h": ON_DEVICE})
+        self.write({"README.md": "Words\n"})
+        self.expect([], DIFF)
+        # A copy had the old text of its original.
+        self.write({"a.h.in": ON_HOST, "build/a.h": ON_HOST})
+        self.expect(["m.cu:3 host-pointer"], DIFF)
+        self.write({"build/a.h": "// Generated\n" + ON_HOST})
+        result = self.expect(["m.cu:3 host-pointer", "m.cu:6 host-pointer"], DIFF)
+        self.assertIn("held at the merge base is not known", result.stderr)
+
+    def test_changed_files_that_are_not_there(self):
+        self.branch({"a.cu": FILL, "gone.h": ""})
+        self.git("rm", "-q", "gone.h")
+        self.expect([], "--changed=gone.h")
+        self.refuse("--changed names no file", "--changed=typo.h")
+
+    def test_database_of_another_checkout(self):
+        self.branch({"a.cu": FILL})
+        other = self.root / "build"
+        self.clone()
+        self.write({"a.cu": FILL + host_bug("added")})
+        for option in ("--diff=HEAD", "--changed=a.cu"):
+            result = self.launchlint("-p", other, option, status=2)
+            self.assertIn("no file to analyse lies in this checkout", result.stderr)
 
     def test_revisions_that_cannot_be_used(self):
         self.write({"a.cu": FILL})
