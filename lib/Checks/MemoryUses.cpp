@@ -109,10 +109,24 @@ public:
   void onSelectDevice(Value Number) override {
     Found.MeetsOtherDevice |= !(Number && Pool[Number].isNumber(0)) && exists();
   }
+  void onCapture() override { Found.MayCapture = true; }
   void onReset() override { Found.MeetsReset |= exists(); }
 
+  void onEnter(FunctionRef Callee, llvm::ArrayRef<Value> Passed) override {
+    if (reaches(Passed))
+      Found.Callees.insert(
+          Run.Code.locate({Callee.Unit, Run.Code.declaration(Callee).Place}));
+  }
   void onUnseenCall(const Function &Callee,
                     llvm::ArrayRef<Value> Passed) override {
+    // A callback in a stream may wait for the host.
+    Found.Signals |= Callee.is(Function::IsLibrary) &&
+                     !Callee.is(Function::IsStandard) &&
+                     llvm::any_of(Passed, [&](Value V) {
+                       return Pool[V].is(Type::Function) &&
+                              !Run.Code.declaration(Pool[V].function())
+                                   .is(Function::IsKernel);
+                     });
     if (!reaches(Passed))
       return;
     // The standard library's plain functions keep no pointer.
@@ -185,7 +199,10 @@ private:
       BusyCall = Run.Frames[1].Call;
   }
   void noteStream(Value Stream) {
-    Found.UsesStreams |= !Stream || !Pool[Pool.plain(Stream)].isNumber(0);
+    bool IsDefault = Stream && Pool[Pool.plain(Stream)].isNumber(0);
+    Found.UsesStreams |= !IsDefault;
+    Found.MayCapture |=
+        !IsDefault && !Run.Streams.isKnown(Stream) && Run.mayBeCaptured();
   }
   void object(std::string Why) {
     if (Found.Obstacle.empty())
@@ -220,7 +237,6 @@ MemoryUses findUses(Analyzer &Engine, const Location &Function,
       return Own;
     });
     Found.MayFork |= Engine.Graph.forks(F.Unit);
-    Found.MayCapture |= Engine.Graph.capturesStreams(F.Unit);
   }
   if (Found.Obstacle.empty() && !IsWhole)
     Found.Obstacle =

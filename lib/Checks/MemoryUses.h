@@ -25,6 +25,8 @@ struct MemoryUses {
   /// Every release, with the origins of all that it may get.
   /// An invalid one stands for other memory.
   std::map<Location, std::set<Location>> Releases;
+  /// The names of the functions and kernels that get it, in their definitions.
+  std::set<Location> Callees;
   bool IsUsedOnHost = false, IsWrittenOnDevice = false;
   /// Those of the calls that go on to use it on the host, with their callees.
   std::map<Location, std::string> UsedWithin;
@@ -36,8 +38,11 @@ struct MemoryUses {
   bool IsLaunchedAfterChange = false;
   /// Some work is queued in a stream other than the default one.
   bool UsesStreams = false;
-  /// Somewhere in the program, which may be around the function.
-  bool MayFork = false, MayCapture = false;
+  /// The function captures a graph, or uses a stream that a caller may be
+  /// capturing.
+  bool MayCapture = false;
+  /// Anywhere in the program.
+  bool MayFork = false;
 };
 
 /// Origins are allocations, variables, or places where host code names a device

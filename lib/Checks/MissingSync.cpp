@@ -48,7 +48,8 @@ public:
               " may still be " + (Theirs->Writes ? "writing" : "reading"));
       Found.What.Subject = Work->Name.str() + "/host";
       noteWork(Found, *Work, *Theirs);
-      bool IsOwn = Work->Call == Run.frame().Call && settlesAlone(Found, {});
+      bool IsOwn = Work->Call == Run.Frames.front().Call ||
+                   (Work->Call == Run.frame().Call && settlesAlone(Found, {}));
       report(std::move(Found),
              "wait first, with cudaStreamSynchronize or cudaDeviceSynchronize");
       if (llvm::all_of(Pending,

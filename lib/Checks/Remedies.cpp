@@ -62,8 +62,18 @@ private:
     return {std::nullopt, std::move(Why)};
   }
 
+  MemoryUses usesOf(const Location &Function,
+                    const std::set<Location> &Origins) {
+    MemoryUses Uses = findUses(Engine, Function, Origins);
+    for (const Location &Callee : Uses.Callees)
+      if (const OriginFix *Varying = find(Callee, Repair::Callee);
+          Varying && Uses.Obstacle.empty())
+        Uses.Obstacle = Varying->Obstacle;
+    return Uses;
+  }
+
   Answer upload(const OriginFix &Edit) {
-    MemoryUses Uses = findUses(Engine, Edit.Function, {Edit.Variable});
+    MemoryUses Uses = usesOf(Edit.Function, {Edit.Variable});
     if (!Uses.Obstacle.empty())
       return refuse(Uses.Obstacle);
     if (Uses.IsWrittenOnDevice)
@@ -71,7 +81,7 @@ private:
           "a kernel may write to it, and an upload brings nothing back");
     if (Uses.Signals)
       return refuse("a kernel may be waiting for the host to change it");
-    if (Uses.MayCapture && Uses.UsesStreams)
+    if (Uses.MayCapture)
       return refuse("the launch may be captured, and a graph would not see "
                     "later changes");
     Answer Found = take(&Edit);
@@ -85,7 +95,7 @@ private:
     Edit = Edit ? Edit : find(Origin, Repair::SymbolValue);
     if (!Edit || !Edit->Remedy)
       return take(Edit);
-    MemoryUses Uses = findUses(Engine, Edit->Function, {Origin});
+    MemoryUses Uses = usesOf(Edit->Function, {Origin});
     bool IsAddress = Edit->Kind == Repair::SymbolAddress;
     if (IsAddress && Uses.IsUsedOnHost)
       return refuse("the host uses the same pointer, and could not use an "
@@ -95,7 +105,7 @@ private:
     if (Uses.IsLaunchedAfterChange)
       return refuse("the device changes before the launch, and the symbol's "
                     "address with it");
-    if (!IsAddress && Uses.UsesStreams)
+    if (!IsAddress && (Uses.UsesStreams || Uses.MayCapture))
       return refuse("the copy from the symbol would not follow the work in the "
                     "launch's stream");
     return take(Edit);
@@ -104,7 +114,7 @@ private:
   static std::string obstacleToMove(const MemoryUses &Uses) {
     if (!Uses.Obstacle.empty())
       return Uses.Obstacle;
-    if (Uses.MayCapture && Uses.UsesStreams)
+    if (Uses.MayCapture)
       return "the program captures a graph, during which managed memory can be "
              "neither made nor waited for";
     if (Uses.MayFork)
@@ -130,7 +140,7 @@ private:
     MemoryUses Uses;
     for (size_t Before = 0;
          std::exchange(Before, Origins.size()) != Origins.size();) {
-      Uses = findUses(Engine, First->Function, Origins);
+      Uses = usesOf(First->Function, Origins);
       if (std::string Why = obstacleToMove(Uses); !Why.empty())
         return refuse(std::move(Why));
       Parts.clear();

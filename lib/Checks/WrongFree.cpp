@@ -65,8 +65,9 @@ public:
       if (Made == Space::Host)
         return report(std::move(Found),
                       "use free after malloc, and delete after new");
-      bool IsPlain = settlesAlone(Found, R) && !R.At.Offset && !R.At.Stride &&
-                     Made != Space::Handle;
+      bool IsPlain = settlesAlone(Found, R) &&
+                     R.Info->Call == Run.frame().Call && !R.At.Offset &&
+                     !R.At.Stride && Made != Space::Handle;
       report(std::move(Found), "use " + releaserOf(Made).str());
       if (IsPlain)
         Run.requestFix(Call.Place, releaserOf(Made));

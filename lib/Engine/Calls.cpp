@@ -19,6 +19,8 @@ constexpr size_t MaxCallDepth = 64;
 std::optional<Value>
 Interpreter::enter(FunctionRef Callee, const Arguments &Passed, PlaceRef Site) {
   const Function &F = Code.function(Callee);
+  if (IsProbing)
+    raise(&Checker::onEnter, Callee, Passed);
   State Before = Memory.Now;
   Calls.push_back({Frames.empty() ? 0 : frame().Call, Site, Callee});
   Frame &Entered = Frames.emplace_back();

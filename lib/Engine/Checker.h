@@ -151,8 +151,11 @@ public:
   /// Zero where the number is unknown.
   virtual void onSelectDevice(Value /*Number*/) {}
   virtual void onReset() {}
+  virtual void onCapture() {}
   /// Either side uses memory in a way that may tell the other something.
   virtual void onSignal(Value /*Address*/, const Node &) {}
+  /// A function or a kernel is about to be followed.
+  virtual void onEnter(FunctionRef, llvm::ArrayRef<Value> /*Passed*/) {}
   virtual void onUnseenCall(const Function &,
                             llvm::ArrayRef<Value> /*Passed*/) {}
   /// Code out of sight may keep it, or a pointer to it is no longer followed.

@@ -417,6 +417,7 @@ Value Interpreter::computeLibrary(const Node &N, llvm::ArrayRef<Value> In) {
     reset(N);
     break;
   case Op::BeginCapture:
+    raise(&Checker::onCapture);
     Did.NeedsContext = true;
     Captures.push_back(
         {Pool.plain(named<ops::BeginCapture>(In).Stream), Memory.Now.Path});

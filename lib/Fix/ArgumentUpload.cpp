@@ -108,6 +108,7 @@ std::string uploadArgument(FunctionBody &Body, const Expr &Launch,
     Refuse("'" + Name + "' is too large to upload at each launch");
   else if (!isa<CXXDefaultArgExpr>(Stream) && !isRepeatable(Stream))
     Refuse("the stream would have to be evaluated twice");
+  Body.refuseUnparsedUses(Editor);
   // Another argument might point into it too, or change it.
   for (const Expr *Other : Call.arguments())
     walk(Other == Local.Whole ? nullptr : Other, [&](const Stmt *S) {

@@ -22,12 +22,21 @@ namespace launchlint {
 /// A larger copy would crowd the kernel's parameters.
 constexpr int64_t MaxBytes = 1024;
 
+/// The argument, or the first value of the local variable that it names.
+static const Expr *valueOf(const Expr *Argument) {
+  Argument = Argument->IgnoreUnlessSpelledInSource();
+  const auto *Name = dyn_cast<DeclRefExpr>(Argument);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return Variable && Variable->isLocalVarDecl() && Variable->getInit()
+             ? Variable->getInit()->IgnoreUnlessSpelledInSource()
+             : Argument;
+}
+
 static SmallVector<const LambdaExpr *, 1>
 lambdasWithThis(const CallExpr &Call) {
   SmallVector<const LambdaExpr *, 1> Found;
   for (const Expr *Argument : Call.arguments())
-    if (const auto *Lambda =
-            dyn_cast<LambdaExpr>(Argument->IgnoreUnlessSpelledInSource());
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(valueOf(Argument));
         Lambda && runsOnDevice(*Lambda->getCallOperator()) &&
         llvm::any_of(Lambda->captures(), [](const LambdaCapture &C) {
           return C.getCaptureKind() == LCK_This;
@@ -56,6 +65,11 @@ public:
       Editor.refuse(
           Lambda.getBeginLoc(),
           "the lambda is generic or mutable, or lists what it captures");
+    if (SourceEditor(Context)
+            .text(Lambda.getBody()->getSourceRange(), "")
+            .contains("#if"))
+      Editor.refuse(Lambda.getBeginLoc(),
+                    "another build may give the lambda another body");
     ParentMap Parents(Lambda.getBody());
     walk(Lambda.getBody(), [&](const Stmt *S) {
       const auto *This = dyn_cast<CXXThisExpr>(S);
@@ -178,6 +192,28 @@ private:
 
 } // namespace
 
+/// The statement that makes the lambda. The copies are made there, so a named
+/// lambda must go to the next statement, and nowhere else.
+static const Stmt *makerOf(const LambdaExpr &Lambda, const Stmt *Launch,
+                           FunctionBody &Body) {
+  const Stmt *Maker = Body.statementOf(&Lambda);
+  if (Maker == Launch)
+    return Maker;
+  const auto *Declaration = dyn_cast_or_null<DeclStmt>(Maker);
+  const auto *Block = dyn_cast_or_null<CompoundStmt>(
+      Declaration ? Body.parent(Maker) : nullptr);
+  if (!Block || !Declaration->isSingleDecl() || Block->body_back() == Maker ||
+      *std::next(llvm::find(Block->body(), Maker)) != Launch)
+    return nullptr;
+  unsigned Mentions = 0;
+  walk(Block, [&](const Stmt *S) {
+    Mentions += isa<DeclRefExpr>(S) &&
+                cast<DeclRefExpr>(S)->getDecl() == Declaration->getSingleDecl();
+    return true;
+  });
+  return Mentions == 1 ? Maker : nullptr;
+}
+
 std::string stopCapturingThis(FunctionBody &Body, const Expr &Call,
                               SourceEditor &Editor) {
   CaptureRewriter Rewriter(Body, Editor);
@@ -185,16 +221,28 @@ std::string stopCapturingThis(FunctionBody &Body, const Expr &Call,
   for (const LambdaExpr *Lambda : Lambdas)
     Rewriter.survey(*Lambda);
   const Stmt *Statement = Body.statementOf(&Call);
-  // Another argument could change a member before the lambda is made.
-  bool IsSimple =
-      isa_and_nonnull<Expr>(Statement) &&
-      cast<Expr>(Statement)->IgnoreImplicit() == &Call &&
-      llvm::none_of(cast<CallExpr>(Call).arguments(), [&](const Expr *E) {
-        return E->HasSideEffects(Body.unit().Context,
-                                 /*IncludePossibleEffects=*/false);
-      });
+  const Stmt *Maker = makerOf(*Lambdas.front(), Statement, Body);
+  if (!Maker || llvm::any_of(Lambdas, [&](const LambdaExpr *Lambda) {
+        return Body.statementOf(Lambda) != Maker;
+      }))
+    Editor.refuse(Call.getExprLoc(),
+                  "the members could change between the lambda and its launch");
+  // The rest of the statement could change a member before the lambda is made.
+  bool IsSimple = isa_and_nonnull<Expr>(Statement) &&
+                  cast<Expr>(Statement)->IgnoreImplicit() == &Call;
+  walk(&Call, [&](const Stmt *S) {
+    const auto *Binary = dyn_cast<BinaryOperator>(S);
+    const auto *Unary = dyn_cast<UnaryOperator>(S);
+    const auto *Method = isa<CXXMemberCallExpr>(S) && S != &Call
+                             ? cast<CXXMemberCallExpr>(S)->getMethodDecl()
+                             : nullptr;
+    IsSimple &= !(Binary && Binary->isAssignmentOp()) &&
+                !(Unary && Unary->isIncrementDecrementOp()) &&
+                !(Method && !Method->isConst());
+    return !isa<LambdaExpr>(S);
+  });
   if (IsSimple && Rewriter.readsOnlyFields()) {
-    Rewriter.copyFields(Statement);
+    Rewriter.copyFields(Maker);
     return "copy the members that the lambda reads into local variables";
   }
   for (const LambdaExpr *Lambda : Lambdas)

@@ -61,6 +61,20 @@ static bool isAlwaysTheSame(const MacroInfo &Macro, const ParsedUnit &Unit,
          });
 }
 
+bool variesByBuild(const ParsedUnit &Unit, StringRef Name, SourceLocation At) {
+  const IdentifierTable &Names = Unit.PP.getIdentifierTable();
+  auto Known = Names.find(Name);
+  const MacroInfo *Macro =
+      Known != Names.end() && Known->second &&
+              Known->second->hadMacroDefinition()
+          ? Unit.PP.getMacroDefinitionAtLoc(Known->second, At).getMacroInfo()
+          : nullptr;
+  return Macro && !Macro->isBuiltinMacro() &&
+         !Unit.Context.getSourceManager().isInSystemHeader(
+             Macro->getDefinitionLoc()) &&
+         !isDefinedAlways(*Macro, Unit.Context);
+}
+
 /// Whether the code changes only variables of its own. Skipped is no part of
 /// it.
 static bool keepsState(const Stmt *Code, const Stmt *Skipped,

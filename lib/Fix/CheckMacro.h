@@ -8,6 +8,7 @@
 #ifndef LAUNCHLINT_FIX_CHECKMACRO_H
 #define LAUNCHLINT_FIX_CHECKMACRO_H
 
+#include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/StringSet.h"
 #include <optional>
 
@@ -18,12 +19,18 @@ class Stmt;
 namespace launchlint {
 
 class FunctionBody;
+struct ParsedUnit;
 
 struct CheckMacro {
   llvm::StringRef Name;
   /// The variables that it declares, which an argument must not name.
   llvm::StringSet<> Declared;
 };
+
+/// Whether the name is a macro of the project's that another build may define
+/// otherwise.
+bool variesByBuild(const ParsedUnit &Unit, llvm::StringRef Name,
+                   clang::SourceLocation At);
 
 /// The macro, if the call's statement reads "MACRO(call);" and the macro
 /// evaluates its argument once in every configuration, names nothing of the

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Fix/FunctionBody.h"
+#include "Fix/OtherBuilds.h"
 #include "Source/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -174,35 +175,10 @@ std::string FunctionBody::checked(const Twine &Call) {
 }
 
 void FunctionBody::refuseUnparsedUses(SourceEditor &Editor) {
-  ArrayRef<RawToken> Written = tokens();
-  if (llvm::all_of(Written, [](const RawToken &T) { return !T.Depth; }))
-    return;
-  const SourceManager &SM = Unit.Context.getSourceManager();
-  llvm::StringSet<> Telling = {"cudaDeviceReset", "cudaSetDevice",
-                               "cudaStreamBeginCapture", "fork"};
-  llvm::DenseSet<unsigned> Parsed;
-  auto Note = [&](const ValueDecl &D, SourceLocation Loc) {
-    Parsed.insert(SM.getFileOffset(SM.getFileLoc(Loc)));
-    if (isa<VarDecl>(D) && D.getIdentifier() &&
-        !D.getType()->isArithmeticType() &&
-        !SM.isInSystemHeader(D.getLocation()))
-      Telling.insert(D.getName());
-  };
-  walk(Function.getBody(), [&](const Stmt *S) {
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-      Note(*Name->getDecl(), Name->getLocation());
-    else if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-      for (const Decl *D : Declaration->decls())
-        if (const auto *Variable = dyn_cast<VarDecl>(D))
-          Note(*Variable, Variable->getLocation());
-    return true;
-  });
-  for (auto [Index, Word] : llvm::enumerate(Written))
-    if (Word.Depth && Telling.contains(Word.Text) &&
-        namesFreely(Written, Index, Word.Text) && !Parsed.contains(Word.Offset))
-      Editor.refuse(Function.getLocation(),
-                    "'" + Word.Text +
-                        "' is used in code that this build leaves out");
+  if (!Unparsed)
+    Unparsed = findUnparsedUse(*this);
+  if (!Unparsed->empty())
+    Editor.refuse(Function.getLocation(), *Unparsed);
 }
 
 bool FunctionBody::needsBraces(const Stmt *Statement, bool Declares) {

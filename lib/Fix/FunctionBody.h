@@ -82,6 +82,7 @@ private:
   const clang::FunctionDecl &Function;
   clang::ParentMap Parents;
   std::optional<std::vector<RawToken>> Tokens;
+  std::optional<std::string> Unparsed;
   bool HasSoughtMacro = false;
   std::optional<CheckMacro> Macro;
   llvm::StringSet<> NewNames;

@@ -76,6 +76,25 @@ OriginFix prepare(FunctionBody &Body, const Expr &Origin, Repair Kind,
   return Result;
 }
 
+std::optional<OriginFix> obstacleIn(const ParsedUnit &Unit,
+                                    const FunctionDecl &Function) {
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  SourceEditor Editor(Unit.Context);
+  if (!SourceEditor(Unit.Context)
+           .text(Function.getBody()->getSourceRange(), "")
+           .contains("#if"))
+    return std::nullopt;
+  FunctionBody(Unit, Function).refuseUnparsedUses(Editor);
+  if (!Editor.refused())
+    return std::nullopt;
+  OriginFix Found = {locate((Pattern ? *Pattern : Function).getLocation(),
+                            Unit.Context.getSourceManager()),
+                     Repair::Callee};
+  Found.Obstacle =
+      "in '" + Function.getNameAsString() + "', " + Editor.obstacle().Message;
+  return Found;
+}
+
 void keepIfAgreed(std::map<OriginFix::Key, OriginFix> &Fixes, OriginFix Next) {
   auto [It, IsNew] = Fixes.try_emplace(Next.key(), Next);
   OriginFix &Kept = It->second;
@@ -118,8 +137,12 @@ std::vector<OriginFix> collectOriginFixes(const ParsedUnit &Unit) {
   while (!Pending.empty()) {
     const FunctionDecl &Function = *Pending.back();
     Pending.pop_back();
-    if (!Function.doesThisDeclarationHaveABody() || runsOnDevice(Function) ||
+    if (!Function.doesThisDeclarationHaveABody() ||
         Function.isDependentContext() || Function.isInvalidDecl())
+      continue;
+    if (std::optional<OriginFix> Varying = obstacleIn(Unit, Function))
+      keepIfAgreed(Fixes, std::move(*Varying));
+    if (runsOnDevice(Function))
       continue;
     SmallVector<std::pair<const Expr *, const Mender *>> Origins;
     bool Broken = false;

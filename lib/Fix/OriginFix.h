@@ -38,6 +38,10 @@ enum class Repair : uint8_t {
   Direction,
   Releaser,
   StreamWait,
+  /// No edit, but the obstacle to giving the function other memory. Its Origin
+  /// is
+  /// the function's name.
+  Callee,
 };
 
 struct OriginFix {

@@ -28,8 +28,9 @@ bool isCopyWithDirection(const Stmt *S) {
                     DirectionArgument + 1);
 }
 
-std::string changeDirection(FunctionBody &, const Expr &Copy,
+std::string changeDirection(FunctionBody &Body, const Expr &Copy,
                             SourceEditor &Editor) {
+  Body.refuseUnparsedUses(Editor);
   const Expr *Given =
       cast<CallExpr>(Copy).getArg(DirectionArgument)->IgnoreParenImpCasts();
   if (const auto *Name = dyn_cast<DeclRefExpr>(Given);
@@ -49,6 +50,7 @@ bool isRelease(const Stmt *S) {
 std::string changeRelease(FunctionBody &Body, const Expr &Release,
                           SourceEditor &Editor) {
   constexpr StringRef What = "the release";
+  Body.refuseUnparsedUses(Editor);
   // The new function has a result.
   if (Release.getType()->isVoidType() &&
       (Body.statementOf(&Release) != &Release))
@@ -89,11 +91,16 @@ std::string waitAfter(FunctionBody &Body, const Expr &Work,
     Editor.refuse(Work.getExprLoc(), "no wait can follow the statement");
     return {};
   }
-  for (const Stmt *Outer = Statement; Outer; Outer = Body.parent(Outer))
+  for (const Stmt *Outer = Body.parent(Statement); Outer;
+       Outer = Body.parent(Outer))
     if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Outer))
       Editor.refuse(
           Work.getExprLoc(),
           "the work is queued in a loop, and the wait may belong after that");
+  if (Body.calls("cudaLaunchHostFunc") || Body.calls("cudaStreamAddCallback") ||
+      Body.calls("cuStreamWaitValue"))
+    Editor.refuse(Work.getExprLoc(), "the stream may be waiting for the host");
+  Body.refuseUnparsedUses(Editor);
   bool IsDefault = isa<CXXDefaultArgExpr>(Stream);
   if (!IsDefault && !isRepeatable(*Stream))
     Editor.refuse(Stream->getExprLoc(),

@@ -143,7 +143,14 @@ BitVector Reach::dependents(const std::set<std::string> &Files) {
   }
   for (const auto &Entry : Readers) {
     StringRef File = Entry.first();
-    if (any_of(Folders, [&](StringRef Top) { return isWithin(File, Top); }) ||
+    // A header matters by being there, too.
+    std::string Text = readFile(File).value_or("");
+    bool Asks = StringRef(Text).contains("__has_include") &&
+                any_of(Files, [&](StringRef Other) {
+                  return StringRef(Text).contains(sys::path::filename(Other));
+                });
+    if (Asks ||
+        any_of(Folders, [&](StringRef Top) { return isWithin(File, Top); }) ||
         any_of(Scanner.directivesOf(File), [&](const auto &Include) {
           return LeafNames.contains(sys::path::filename(Include.Name));
         }))

@@ -11,7 +11,8 @@ struct Wave {
   Kokkos::View<float *> u;
   float *m_raw, damping;
   __host__ __device__ float twice() const { return 2 * damping; }
-  void members(), method(), framework(), writes();
+  void members(), method(), framework(), named(), sets(), later(), writes();
+  int blocks() { return damping = 1; }
 };
 
 // CHECK-LABEL: void Wave::members() {
@@ -33,6 +34,28 @@ void Wave::method() {
 // CHECK-NEXT: Kokkos::parallel_for("damp", 8, KOKKOS_CLASS_LAMBDA(int i) { u(i) = twice(); });
 void Wave::framework() {
   Kokkos::parallel_for("damp", 8, KOKKOS_LAMBDA(int i) { u(i) = twice(); });
+}
+
+// CHECK-LABEL: void Wave::named() {
+// CHECK-NEXT: const auto u_copy = u;
+// CHECK-NEXT: auto body = [=] __device__(int i) { u_copy(i) = 0; };
+void Wave::named() {
+  auto body = [=] __device__(int i) { u(i) = 0; };
+  each<<<1, 8>>>(body);
+}
+
+// A copy before the statement would miss what blocks() sets.
+// CHECK-LABEL: void Wave::sets() {
+// CHECK-NEXT: each<<<blocks(), 8>>>([=, *this] __device__(int i) { u(i) = damping; });
+void Wave::sets() {
+  each<<<blocks(), 8>>>([=] __device__(int i) { u(i) = damping; });
+}
+
+// LEFT: the members could change between
+void Wave::later() {
+  auto body = [=] __device__(int i) { u(i) = damping; };
+  damping = 2;
+  each<<<1, 8>>>(body);
 }
 
 // LEFT: the lambda may change 'damping'

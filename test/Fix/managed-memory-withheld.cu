@@ -164,3 +164,35 @@ void signals() {
   spin<<<1, 1>>>(flag);
   *flag = 1;
 }
+
+// CHECK: a wait could then deadlock
+void gate(void *);
+void callback(cudaStream_t stream) {
+  int *p = (int *)malloc(4);
+  cudaLaunchHostFunc(stream, gate, nullptr);
+  bump<<<1, 1>>>(p);
+}
+
+// CHECK: another build may define 'RELEASE' otherwise
+#ifdef NDEBUG
+#define RELEASE(p) free(p)
+#else
+#define RELEASE(p)
+#endif
+void byMacro() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  RELEASE(p);
+}
+
+// CHECK: in 'finish', 'p' is used in code that this build leaves out
+static void finish(int *p) {
+#ifdef NDEBUG
+  free(p);
+#endif
+}
+void byHelper() {
+  int *p = (int *)malloc(4);
+  bump<<<1, 1>>>(p);
+  finish(p);
+}

@@ -50,3 +50,26 @@ void keeps(int *out) {
   int value = 0;
   keep<<<1, 1>>>(&value, out);
 }
+
+// LEFT: in 'mayWrite', 'in' is used in code that this build leaves out
+__global__ void mayWrite(int *in, int *out) {
+  *out = *in;
+#ifdef NDEBUG
+  *in = 0;
+#endif
+}
+void byBuild(int *out) {
+  int value = 0;
+  mayWrite<<<1, 1>>>(&value, out);
+}
+
+// LEFT: another build may define 'QUEUE' otherwise
+#ifdef NDEBUG
+#define QUEUE stream
+#else
+#define QUEUE 0
+#endif
+void streamByBuild(int *out, cudaStream_t stream) {
+  int value = 0;
+  first<<<1, 1, 0, QUEUE>>>(&value, out);
+}

@@ -58,6 +58,8 @@ PROGRAMS = (
     Program("divergent_read", {"divergent-read": 1}, "works", on_request=True),
     Program("param_size", {"param-size": 3}, "does not build"),
     Program("pointers", {"host-pointer": 6, "device-symbol": 5}, "fails"),
+    Program("locals", {"host-pointer": 5}, "fails"),
+    Program("launch_functions", {"param-size": 1}, "does not build"),
     Program("runtime_calls", {"copy-args": 1, "wrong-free": 2, "missing-sync": 2}, "fails"),
     Program("boundary", {}, "fails",
             finds={"device-pointer": 1, "copy-args": 1, "buffer-size": 2, "wrong-free": 1,

@@ -211,6 +211,12 @@ class Diff(Sandbox):
         self.write({"src/a.h": ON_HOST})
         self.expect(["src/m.cu:3 host-pointer"], DIFF)
 
+    def test_header_that_is_only_asked_for(self):
+        asks = f'#if __has_include("flag.h")\n{ON_HOST}#else\n{ON_DEVICE}#endif\n'
+        self.branch({"m.cu": USER, "include/a.h": asks})
+        self.write({"include/flag.h": ""})
+        self.expect(["m.cu:3 host-pointer"], DIFF)
+
     def test_link_gets_another_target(self):
         self.write({"m.cu": USER, "good/a.h": ON_DEVICE, "bad/a.h": ON_HOST})
         (self.root / "include").symlink_to("good")
