@@ -51,9 +51,14 @@ const std::string &installPrefix() {
 
 static std::string findResourceDirectory() {
   const std::string Major = CLANG_VERSION_MAJOR_STRING;
-  std::vector<std::string> Prefixes{prefixOf(clangLibrary()), installPrefix(),
+  // The wheel shares its prefix with other packages, so it keeps the headers
+  // where they overwrite no Clang's. The tarball has them in lib/clang/.
+  std::vector<std::string> Prefixes{installPrefix() + "/share/launchlint",
+                                    prefixOf(clangLibrary()),
+                                    installPrefix(),
                                     "/usr/lib/llvm-" + Major,
-                                    "/usr/lib/llvm" + Major, "/usr"};
+                                    "/usr/lib/llvm" + Major,
+                                    "/usr"};
   for (const std::string &Name : {"clang-" + Major, std::string("clang")})
     if (auto Program = sys::findProgramByName(Name))
       Prefixes.push_back(prefixOf(canonicalPath("", *Program)));

@@ -124,9 +124,11 @@ static std::optional<Toolkit> wheelsIn(StringRef Path) {
   if (Path.empty())
     return std::nullopt;
   std::vector<std::string> Packages{Path.str(), (Path + "/nvidia").str()};
-  for (const std::string &Python : entriesOf(Path + "/lib", "python3"))
-    for (StringRef Below : {"/site-packages/nvidia", "/dist-packages/nvidia"})
-      Packages.push_back((Python + Below).str());
+  // Red Hat's Python puts wheels that hold binaries into lib64/.
+  for (StringRef Lib : {"/lib", "/lib64"})
+    for (const std::string &Python : entriesOf(Path + Lib, "python3"))
+      for (StringRef Below : {"/site-packages/nvidia", "/dist-packages/nvidia"})
+        Packages.push_back((Python + Below).str());
   for (const std::string &Folder : Packages)
     if (sys::path::filename(canonicalPath("", Folder)) == "nvidia")
       if (auto Cuda = newestOf(entriesOf(Folder, "cu")))
@@ -180,8 +182,10 @@ static std::optional<Toolkit> searchUsualPlaces() {
     Data = Variable("HOME") + "/.local/share";
   if (auto Cuda = newestOf(entriesOf(Data + "/launchlint", "cuda-")))
     return Cuda;
+  // The first is the environment that launchlint's own wheel is in, active or
+  // not.
   for (const std::string &Path : std::vector<std::string>{
-           Variable("VIRTUAL_ENV"), Variable("CONDA_PREFIX"),
+           installPrefix(), Variable("VIRTUAL_ENV"), Variable("CONDA_PREFIX"),
            prefixOf("python3", /*FollowLinks=*/false),
            Variable("HOME") + "/.local", "/usr/local"})
     if (auto Cuda = wheelsIn(Path))
