@@ -93,9 +93,13 @@ if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
   target_precompile_headers(launchlintPrecompiled PRIVATE "${CMAKE_CURRENT_LIST_DIR}/Precompiled.h")
 endif()
 
-# The libraries that those named need come after Clang's on the linker's line, and
-# Debian's and Ubuntu's g++ would by then have dropped those as unused.
 function(launchlint_link_program target)
+  if(LAUNCHLINT_STANDALONE)
+    target_link_libraries(${target} PRIVATE ${ARGN} launchlintStaticLLVM)
+    return()
+  endif()
+  # The libraries that those named need come after Clang's on the linker's line, and
+  # Debian's and Ubuntu's g++ would by then have dropped those as unused.
   target_link_libraries(${target} PRIVATE ${ARGN} clang-cpp LLVM ${CMAKE_DL_LIBS})
   target_link_options(${target} PRIVATE LINKER:--no-as-needed)
 endfunction()

@@ -15,9 +15,17 @@ install(FILES README.md DESTINATION share/doc/launchlint OPTIONAL)
 
 if(NOT launchlint_is_top_level)
   add_executable(launchlint::launchlint ALIAS launchlint)
-  add_library(launchlint::plugin ALIAS launchlint-plugin)
-  set_property(TARGET launchlint-plugin PROPERTY LAUNCHLINT_CLANG_VERSION ${LLVM_VERSION_MAJOR})
+  if(TARGET launchlint-plugin)
+    add_library(launchlint::plugin ALIAS launchlint-plugin)
+    set_property(TARGET launchlint-plugin PROPERTY LAUNCHLINT_CLANG_VERSION ${LLVM_VERSION_MAJOR})
+  endif()
   include(LaunchlintEnable)
+  return()
+endif()
+
+install(PROGRAMS integrations/launchlint-pre-commit DESTINATION bin)
+# scripts/release makes the archives of that build.
+if(LAUNCHLINT_STANDALONE)
   return()
 endif()
 
