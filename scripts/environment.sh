@@ -9,6 +9,8 @@ prefixes=${XDG_DATA_HOME:-$HOME/.local/share}/launchlint
 llvm_versions=(22 21 20 19)
 default_cuda=13.0
 oldest_cuda=12.0
+# A release is linked against this glibc, and so runs wherever there is one as new.
+release_glibc=2.17
 # Set by the caller to insist on a version.
 wanted_llvm=
 wanted_cuda=
@@ -125,12 +127,20 @@ cuda-cudart-dev cuda-cudart-static cuda-cccl libcurand-dev" "" "$toolkit" || ret
   if [ -L "$cuda/bin/nvcc" ]; then CUDA_PATH=${cuda%/targets/*}; fi
 }
 
-# Sets $python to an interpreter that has the modules the tests import.
+# Sets $python to an interpreter that has the named modules, or else those that the tests import.
 find_python() {
   for python in /usr/bin/python3 python3 "$prefixes/tools/bin/python3"; do
-    "$python" -c 'import jsonschema, yaml' 2>/dev/null && return
+    "$python" -c "import ${1:-jsonschema, yaml}" 2>/dev/null && return
   done
   return 1
+}
+
+# What makes a wheel, and what installs one.
+provide_packaging() {
+  provide_commands readelf:binutils
+  find_python "ensurepip, wheel" || provide "Python with wheel and venv" "$prefixes/tools" \
+    "python wheel" "python3 python3-venv python3-wheel" || return 0
+  find_python "ensurepip, wheel" || die "found no Python with the modules ensurepip and wheel"
 }
 
 provide_build_tools() {
@@ -149,7 +159,7 @@ provide_test_tools() {
   [ ${#missing[@]} = 0 ] || return 0
   find_python || die "found no Python with jsonschema and PyYAML"
   # Debian lacks actionlint, so it is asked for apart from the rest.
-  (provide_commands ccache bear meson pre-commit nvim:neovim:nvim tmux &&
+  (provide_commands ccache bear meson pre-commit nvim:neovim:nvim tmux && provide_packaging &&
     provide_commands actionlint && [ ${#missing[@]} = 0 ]) ||
     say "some optional tools could not be installed; the tests that need them will be skipped"
   for lit in "$llvm/bin/lit" "$llvm/build/utils/lit/lit.py"; do
@@ -192,7 +202,34 @@ provide_frameworks() {
     provide libtorch "$prefixes/frameworks/torch" "--no-deps libtorch=2.9.1=cpu_*" "" || true
 }
 
-# need TASK..., where a task is build, test, lint, toolkits or frameworks.
+# Copies the licence of a package in $llvm from the client's cache, which may be emptied later.
+keep_licence() {
+  local package=$1 kept=$llvm/share/licenses/$1 unpacked
+  [ ! -d "$kept" ] || return 0
+  unpacked=$(sed -n 's/^ *"extracted_package_dir": "\(.*\)",\{0,1\}$/\1/p' \
+    "$llvm/conda-meta/$package"-[0-9]*.json)
+  [ -d "$unpacked/info/licenses" ] ||
+    die "conda's cache no longer has the licence of $package; remove $llvm and try again"
+  cp -r "$unpacked/info/licenses" "$kept"
+}
+
+# Sets $llvm to conda-forge's LLVM, whose archives need no newer glibc than the sysroot
+# beside them. GCC 14's libraries are those that it was built with.
+provide_release_tools() {
+  local v=${llvm_versions[0]} platform package
+  platform=linux-$(uname -m | sed s/x86_64/64/)
+  llvm=$prefixes/release-$v
+  provide_commands cmake ninja:ninja-build:ninja
+  provide_packaging
+  [ -f "$llvm/lib/libclangFrontend.a" ] || provide "LLVM for a release" "$llvm" "clangdev=$v lld=$v \
+sysroot_$platform=$release_glibc libstdcxx-devel_$platform=14 libgcc-devel_$platform=14 zlib \
+zstd-static" "" || return 0
+  for package in llvmdev clangdev zlib zstd-static; do
+    keep_licence "$package"
+  done
+}
+
+# need TASK..., where a task is build, test, lint, toolkits, frameworks or release.
 need() {
   local task
   for task; do
@@ -202,7 +239,8 @@ need() {
     lint) provide_lint_tools ;;
     toolkits) provide_toolkits ;;
     frameworks) provide_frameworks ;;
-    *) die "unknown task '$task'; the tasks are build, test, lint, toolkits and frameworks" ;;
+    release) provide_release_tools ;;
+    *) die "unknown task '$task'; the tasks are build, test, lint, toolkits, frameworks and release" ;;
     esac
   done
   stop_if_missing "$root/scripts/setup" "$@"
@@ -219,7 +257,7 @@ configure() {
   if [ ! -f "$tree/CMakeCache.txt" ]; then
     set -- -GNinja "-DCMAKE_C_COMPILER=$llvm/bin/clang" "-DCMAKE_CXX_COMPILER=$llvm/bin/clang++" \
       "-DLAUNCHLINT_LLVM_ROOT=$llvm" "$@"
-    say "configuring $tree with LLVM in $llvm and CUDA in $cuda"
+    say "configuring $tree with LLVM in $llvm${cuda:+ and CUDA in $cuda}"
   elif [ $# = 0 ] && { [ -f "$tree/build.ninja" ] || [ -f "$tree/Makefile" ]; }; then
     return 0
   fi

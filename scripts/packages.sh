@@ -14,6 +14,8 @@ apt_as_root() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get "$@" </dev/null
 }
 
+can_use_apt() { have apt-get && apt_as_root --version >/dev/null 2>&1; }
+
 apt_has() { apt-get install --simulate "$@" >/dev/null 2>&1; }
 
 # Installs apt's packages, or fails quietly if that cannot be done here.
@@ -21,7 +23,7 @@ apt_install() {
   [ $# != 0 ] && have apt-get || return 1
   if [ -z "${apt_state:-}" ]; then
     apt_state=refused
-    if apt_as_root --version >/dev/null 2>&1; then
+    if can_use_apt; then
       apt_state=ready
       say "updating apt's list of packages"
       apt_as_root update >&2 || true

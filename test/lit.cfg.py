@@ -1,5 +1,6 @@
 """Configures lit. docs/development.md lists the substitutions and features."""
 
+import importlib.util
 import os
 import platform
 import re
@@ -90,6 +91,9 @@ for program in (
 ):
     if shutil.which(program):
         config.available_features.add(program)
+
+if shutil.which("readelf") and all(map(importlib.util.find_spec, ("ensurepip", "wheel"))):
+    config.available_features.add("packaging")
 
 # A sanitized plugin needs the runtime in its host. LLVM's own code is not
 # instrumented, so its allocators and containers cannot be checked, and Clang
