@@ -52,10 +52,14 @@ runs:
       with:
         path: ${{ runner.temp }}/launchlint
         key: ${{ steps.find.outputs.key }}
+    # This also fetches the release, since what else is needed depends on whether there is one.
     - id: conda
       if: steps.find.outputs.key != ''
       shell: bash
       run: '"$GITHUB_ACTION_PATH/integrations/github-action" conda'
+      # A composite action's steps learn their repository only from the context.
+      env:
+        LAUNCHLINT_ACTION_REPOSITORY: ${{ github.action_repository }}
     - if: steps.conda.outputs.lacking == 'true'
       uses: mamba-org/setup-micromamba@d7c9bd84e824b79d2af72a2d4196c7f4300d3476 # v3.0.0
       with:
@@ -65,6 +69,8 @@ runs:
       if: steps.find.outputs.key != ''
       shell: bash
       run: '"$GITHUB_ACTION_PATH/integrations/github-action" install'
+      env:
+        LAUNCHLINT_ACTION_REPOSITORY: ${{ github.action_repository }}
     # Saved here, since actions/cache saves only at the end of a job that passed.
     - if: steps.find.outputs.key != '' && steps.restore.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5

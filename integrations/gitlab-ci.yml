@@ -1,4 +1,5 @@
 # Add to .gitlab-ci.yml, and set the CI variable LAUNCHLINT_REPOSITORY to launchlint's git URL.
+# Set LAUNCHLINT_REF to the tag of a release, which is then downloaded and not built.
 # On an image that has launchlint and nvcc already, leave out image, cache and before_script.
 launchlint:
   image: condaforge/miniforge3
@@ -9,7 +10,8 @@ launchlint:
     paths: [.launchlint-install]
     when: always
   before_script:
-    - git clone --depth 1 "$LAUNCHLINT_REPOSITORY" /tmp/launchlint
+    - git clone --depth 1 ${LAUNCHLINT_REF:+--branch "$LAUNCHLINT_REF"}
+      "$LAUNCHLINT_REPOSITORY" /tmp/launchlint
     - variables=$(/tmp/launchlint/integrations/install .launchlint-install)
     - eval "$variables"
   script:

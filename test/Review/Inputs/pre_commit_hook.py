@@ -25,7 +25,8 @@ class Hook(Sandbox):
     def install(self, *arguments):
         hooks = self.home / "hooks"
         (hooks / "integrations").mkdir(parents=True)
-        for name in (".pre-commit-hooks.yaml", "integrations/pre-commit"):
+        scripts = ("integrations/pre-commit", "integrations/launchlint-pre-commit")
+        for name in (".pre-commit-hooks.yaml", *scripts):
             shutil.copy(SOURCE_ROOT / name, hooks / name)
         for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Add the hook"]):
             self.git(*command, cwd=hooks)
