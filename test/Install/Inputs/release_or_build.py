@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import yaml
 from machine import ROOT, Runner
-from release_files import NAME, VERSION, publish
+from release_files import NAME, VERSION, WRAPPER, publish
 
 # Like the launchlint that the mock of CMake installs, it has findings only if nvcc is there.
 PROGRAM = '[ "$1" != --version ] || exit 0\ncommand -v nvcc && exit 1\nexit 2'
@@ -84,7 +84,7 @@ class Choice(Runner):
         self.assertEqual(self.job(self.cache, failing="conda", status=2), "2")
         said = self.shell(INSTALL, status=2, LAUNCHLINT_RELEASE=str(self.files))
         self.assertIn("does not match its checksum", said)
-        self.assertEqual(list((self.checkout / "tool").iterdir()), [])
+        self.assertEqual(list(self.checkout.glob("tool/[!.]*")), [])
         self.expect_changes()
 
     def test_each_reason_to_build_is_told(self) -> None:
@@ -130,6 +130,7 @@ class Choice(Runner):
             LAUNCHLINT_REPOSITORY=self.checkout.as_uri(), LAUNCHLINT_RELEASE=str(self.files),
         )
         self.assertIn(f"installed {NAME}.tar.gz", said)
+        self.git("check-ignore", "-q", f".launchlint-install/{WRAPPER}")
         self.expect_changes("conda cuda-version=13.0")
 
     def test_hook_takes_the_release_of_its_origin(self) -> None:

@@ -14,6 +14,8 @@ class WheelHook(Sandbox):
         self.assertEqual(pack(self.home / "tree", self.home / "wheels").returncode, 0)
         manual = (ROOT / "docs/code-review.md").read_text()
         (settings,) = re.findall(r"```yaml\n(repos:\n  - repo: local\n.*?)```", manual, re.DOTALL)
+        (wheel,) = self.home.glob("wheels/*.whl")
+        settings = settings.replace("URL_OF_THE_WHEEL", wheel.as_uri())
         self.commit({".pre-commit-config.yaml": settings, "a.cu": FILL})
 
         folders = os.environ["PATH"].split(os.pathsep)
@@ -21,7 +23,6 @@ class WheelHook(Sandbox):
             PATH=os.pathsep.join(name for name in folders if not Path(name, "launchlint").exists()),
             PRE_COMMIT_HOME=str(self.home / "pre-commit"),
             PIP_NO_INDEX="1",
-            PIP_FIND_LINKS=(self.home / "wheels").as_uri(),
         )
         self.assertIsNone(shutil.which("launchlint"))
         self.run_in("pre-commit", "install")
