@@ -1,65 +1,100 @@
-"""Measures the time from an edit to its diagnostics, in stock clangd and in ours.
+"""Measures the time from an edit to its diagnostics, in stock clangd and behind our proxy.
 
-Both servers run side by side, with the same commands, and get the same edits in
-turn. The cost of an edit is the CPU time that the server spends on it, which a
-busy machine disturbs less than the clock.
+Both servers run side by side and get the same edits in turn. The stock one is given the
+command that the proxy gives its own. The times are those of the clock.
 """
 
-import ctypes
+import json
 import os
 import statistics
-import sys
+import subprocess
 import time
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator
 
-from lsp import Server
-from measure import Entry, write_database
+from lsp import Json, Server, is_linted
 
 # The first rounds build and index the preamble.
 WARM_UP = 2
+# After its answer, a server frees the last syntax tree.
+REST_SECONDS = 0.05
 
 
-def cpu_seconds(server: Server) -> float:
-    clock = ctypes.c_int()
-    ctypes.CDLL(None).clock_getcpuclockid(server.process.pid, ctypes.byref(clock))
-    return time.clock_gettime(clock.value)
+@dataclass
+class Latency:
+    """The median seconds from an edit, or a request, to its answer."""
+
+    diagnostics: float
+    completion: float
+    findings: float
 
 
-def cost_of_edit(server: Server, path: Path, text: str) -> float:
-    before = cpu_seconds(server)
-    server.show(path, text)
-    return cpu_seconds(server) - before
+def time_edit(server: Server, path: Path, text: str, lints: bool) -> Latency:
+    time.sleep(REST_SECONDS)
+    start = time.monotonic()
+    server.edit(path, text)
+    published = server.published(path)
+    diagnostics = time.monotonic() - start
+    if lints and not is_linted(published):
+        server.published(path, is_linted)
+    findings = time.monotonic() - start
+
+    # A completion is asked for right after the key that starts a word.
+    time.sleep(REST_SECONDS)
+    text += "int typed = cudaMe"
+    place = {"line": text.count("\n"), "character": len(text.rpartition("\n")[2])}
+    start = time.monotonic()
+    server.edit(path, text)
+    server.request(
+        "textDocument/completion", {"textDocument": {"uri": path.as_uri()}, "position": place}
+    )
+    completion = time.monotonic() - start
+    server.edit(path, text + "mset;")
+    server.published(path, is_linted if lints else bool)
+    return Latency(diagnostics, completion, findings)
 
 
-def parses(server: Server, path: Path, text: str) -> bool:
-    errors = [found for found in server.show(path, text) if found["severity"] == 1]
-    if errors:
-        print(f"left out {path.name}: {errors[0]['message'].splitlines()[0]}", file=sys.stderr)
-    return not errors
+def median(seen: list[Latency]) -> Latency:
+    return Latency(*map(statistics.median, zip(*(vars(one).values() for one in seen))))
 
 
-def edit_costs(
-    entries: list[Entry], clangd: str, launcher: Path, edits: int, folder: Path
-) -> Iterator[tuple[Path, float, float]]:
-    """For each file that both servers parse, the median seconds in the stock one and in ours."""
-    write_database(folder, entries)
-    # Indexing in the background would count as the cost of an edit.
-    (folder / "clangd").mkdir()
-    (folder / "clangd/config.yaml").write_text("Index:\n  StandardLibrary: No\n")
-    env = {**os.environ, "XDG_CONFIG_HOME": str(folder)}
-    flags = [f"--compile-commands-dir={folder}", "--background-index=0", "--log=error"]
-    ours = [str(launcher), f"--launchlint-clangd={clangd}", *flags]
-    with Server([clangd, *flags], folder, env) as stock, Server(ours, folder, env) as linting:
-        for entry in entries:
-            path = Path(entry["file"])
+def translated(launchlint: Path, clangd: str, flags: list[str], path: Path) -> Json:
+    """What the proxy tells clangd about a file, as clangd's settings."""
+    opened = {"textDocument": {"uri": path.as_uri()}}
+    body = json.dumps({"method": "textDocument/didOpen", "params": opened})
+    answer = subprocess.run(
+        [str(launchlint), "serve", clangd, "--", *flags],
+        input=f"Content-Length: {len(body)}\r\n\r\n{body}".encode(),
+        stdout=subprocess.PIPE,
+    ).stdout.decode()
+    first = json.JSONDecoder().raw_decode(answer, answer.index("{"))[0]
+    return {"settings": {"compilationDatabaseChanges": first["params"]["changes"]}}
+
+
+def latencies(
+    database: Path, files: list[Path], clangd: str, programs: Path, edits: int
+) -> Iterator[tuple[Path, Latency, Latency]]:
+    """For each file, those of the stock server and of ours."""
+    # Indexing in the background would take the processor from the edits.
+    (database / "clangd").mkdir()
+    (database / "clangd/config.yaml").write_text("Index:\n  StandardLibrary: No\n")
+    env = {**os.environ, "XDG_CONFIG_HOME": str(database)}
+    flags = [f"--compile-commands-dir={database}", "--background-index=0", "--log=error"]
+    ours = [str(programs / "launchlint-clangd"), f"--launchlint-clangd={clangd}", *flags]
+    with Server([clangd, *flags], database, env) as stock, Server(ours, database, env) as linting:
+        for path in files:
+            settings = translated(programs / "launchlint", clangd, flags, path)
+            stock.notify("workspace/didChangeConfiguration", settings)
             text = path.read_text(errors="replace")
-            costs: dict[Server, list[float]] = {stock: [], linting: []}
-            if all([parses(server, path, text) for server in costs]):
-                for edit in range(WARM_UP + edits):
-                    for server, seen in costs.items():
-                        seen.append(cost_of_edit(server, path, f"{text}\nint edit{edit};\n"))
-                before, after = (statistics.median(seen[WARM_UP:]) for seen in costs.values())
-                yield path, before, after
-            for server in costs:
+            stock.edit(path, text)
+            linting.show(path, text)
+            stock.published(path)
+            seen: dict[Server, list[Latency]] = {stock: [], linting: []}
+            for edit in range(WARM_UP + edits):
+                for server, times in seen.items():
+                    changed = f"{text}\nint edit{edit};\n"
+                    times.append(time_edit(server, path, changed, server is linting))
+            yield path, median(seen[stock][WARM_UP:]), median(seen[linting][WARM_UP:])
+            for server in seen:
                 server.close(path)

@@ -7,6 +7,7 @@ import tempfile
 import threading
 from pathlib import Path
 from typing import Any, Callable, Optional
+from urllib.parse import unquote, urlparse
 
 Json = Any
 PATIENCE_SECONDS = 180
@@ -25,12 +26,21 @@ def apply_edits(text: str, edits: list[Json]) -> str:
     return text
 
 
+def is_linted(published: Json) -> bool:
+    return bool(published.get("launchlintDone"))
+
+
 class Server:
     """A running server, and the text of the documents that are open in it."""
 
     def __init__(
-        self, command: list[str], root: Path, env: Optional[dict[str, str]] = None
+        self,
+        command: list[str],
+        root: Path,
+        env: Optional[dict[str, str]] = None,
+        initialize: Json = None,
     ) -> None:
+        """The members of `initialize` replace those of the first request."""
         self.log = tempfile.TemporaryFile()
         self.process = subprocess.Popen(
             command, cwd=root, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
@@ -38,6 +48,8 @@ class Server:
         )
         self.messages: queue.Queue[Json] = queue.Queue()
         self.counter = 0
+        self.versions: dict[Path, int] = {}
+        self.told: list[str] = []
         self.texts: dict[Path, str] = {}
         threading.Thread(target=self.read, daemon=True).start()
         capabilities = {
@@ -48,7 +60,8 @@ class Server:
                 "codeAction": {"codeActionLiteralSupport": {}},
             },
         }
-        self.request("initialize", {"rootUri": root.as_uri(), "capabilities": capabilities})
+        first = {"rootUri": root.as_uri(), "capabilities": capabilities, **(initialize or {})}
+        self.request("initialize", first)
         self.notify("initialized", {})
 
     def __enter__(self) -> "Server":
@@ -84,6 +97,8 @@ class Server:
 
     def wait_for(self, wanted: Callable[[Json], object]) -> Json:
         while message := self.messages.get(timeout=PATIENCE_SECONDS):
+            if message.get("method") == "window/showMessage":
+                self.told.append(message["params"]["message"])
             if wanted(message):
                 return message
         raise RuntimeError(f"the server stopped:\n{self.errors()}")
@@ -99,23 +114,42 @@ class Server:
             raise RuntimeError(f"{method}: {reply['error']}")
         return reply["result"]
 
-    def show(self, path: Path, text: Optional[str] = None) -> list[Json]:
-        """Opens or changes a document, without saving it, and returns its diagnostics."""
-        text = path.read_text() if text is None else text
+    def edit(self, path: Path, text: str, changes: Optional[list[Json]] = None) -> None:
+        """Opens or changes a document, without saving it. The changes lead to that text."""
         self.counter += 1
+        self.versions[path] = self.counter
         document: Json = {"uri": path.as_uri(), "version": self.counter}
         if path in self.texts:
-            change: Json = {"contentChanges": [{"text": text}], "wantDiagnostics": True}
+            change: Json = {"contentChanges": changes or [{"text": text}], "wantDiagnostics": True}
             self.notify("textDocument/didChange", {"textDocument": document, **change})
         else:
             opened = {**document, "languageId": "cuda", "text": text}
             self.notify("textDocument/didOpen", {"textDocument": opened})
         self.texts[path] = text
-        published = self.wait_for(
+
+    def published(self, path: Path, wanted: Callable[[Json], object] = bool) -> Json:
+        """The next diagnostics of the document's present version that are as wanted."""
+        return self.wait_for(
             lambda m: m.get("method") == "textDocument/publishDiagnostics"
-            and m["params"].get("version") == document["version"]
+            and m["params"].get("version") == self.versions[path]
+            and wanted(m["params"])
+        )["params"]
+
+    def show(self, path: Path, text: Optional[str] = None) -> list[Json]:
+        """Edits a document, and returns its diagnostics once the lint has added its own."""
+        self.edit(path, path.read_text() if text is None else text)
+        return list(self.published(path, is_linted)["diagnostics"])
+
+    def save(self, path: Path) -> None:
+        path.write_text(self.texts[path])
+        self.notify("textDocument/didSave", {"textDocument": {"uri": path.as_uri()}})
+
+    def hover(self, path: Path, line: int, column: int) -> str:
+        place = {"line": line, "character": column}
+        found = self.request(
+            "textDocument/hover", {"textDocument": {"uri": path.as_uri()}, "position": place}
         )
-        return list(published["params"]["diagnostics"])
+        return str(found["contents"]["value"]) if found else ""
 
     def close(self, path: Path) -> None:
         del self.texts[path]
@@ -133,6 +167,10 @@ class Server:
         return [action for action in actions if action.get("kind") == "quickfix"]
 
     def apply(self, path: Path, action: Json) -> list[Json]:
-        """Applies a quick fix, and returns the diagnostics that remain."""
-        (edits,) = action["edit"]["changes"].values()
-        return self.show(path, apply_edits(self.texts[path], edits))
+        """Applies a quick fix, and returns the diagnostics that remain in the document."""
+        edits = dict(action["edit"]["changes"])
+        own = edits.pop(path.as_uri(), [])
+        for uri, others in edits.items():
+            other = Path(unquote(urlparse(uri).path))
+            self.show(other, apply_edits(self.texts.get(other) or other.read_text(), others))
+        return self.show(path, apply_edits(self.texts[path], own))

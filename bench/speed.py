@@ -4,7 +4,7 @@
 command  a cold run, a rerun, and a run after one edit, beside clang++ -fsyntax-only
 join     the analysis across files after an edit to one, beside its cold time
 plugin   the work and peak memory that the plugin adds to clang++ -fsyntax-only
-editor   the time from an edit to its diagnostics, beside stock clangd
+editor   the time from an edit to diagnostics, a completion and findings, beside stock clangd
 scaling  the cost of ten times the kernels, launches, fields, call depth or files
 
 Without -p, all but the last use a generated project.
@@ -13,6 +13,7 @@ Without -p, all but the last use a generated project.
 import argparse
 import re
 import shlex
+import shutil
 import statistics
 import sys
 import tempfile
@@ -21,7 +22,7 @@ from pathlib import Path
 from typing import Callable
 
 from generate import Shape, generate
-from latency import edit_costs
+from latency import latencies
 from measure import (
     Cost,
     Entry,
@@ -152,21 +153,22 @@ class Bench:
         print("memory of", spread([one.memory_ratio for one in added]))
 
     def editor(self) -> None:
-        launcher = self.options.build.resolve() / "bin/launchlint-clangd"
-        entries = self.cuda_files()[1]
-        costs = list(
-            edit_costs(entries, self.options.clangd, launcher, self.options.edits, self.scratch)
-        )
-        if not costs:
-            sys.exit("no file was measured")
-        print_table(
-            ["file", "clangd, ms", "with launchlint", "ratio"],
-            *(
-                [path.name, f"{stock * 1e3:.1f}", f"{ours * 1e3:.1f}", f"{ours / stock:.2f}"]
-                for path, stock, ours in costs
-            ),
-        )
-        print(spread([ours / stock for _, stock, ours in costs]))
+        database, entries = self.cuda_files()
+        clangd = shutil.which(self.options.clangd) or sys.exit(f"no {self.options.clangd}")
+        files = [Path(entry["file"]) for entry in entries]
+        programs = Path(self.launchlint).parent
+        ratios: dict[str, list[float]] = {"diagnostics": [], "completion": [], "findings": []}
+        rows = []
+        for path, stock, ours in latencies(database, files, clangd, programs, self.options.edits):
+            for name, seen in ratios.items():
+                seen.append(getattr(ours, name) / getattr(stock, name))
+            rows.append(
+                [path.name, f"{stock.diagnostics * 1e3:.1f}", f"{stock.completion * 1e3:.1f}"]
+                + [f"{seen[-1]:.2f}" for seen in ratios.values()]
+            )
+        print_table(["file", "clangd's diagnostics, ms", "completion, ms", *ratios], *rows)
+        for name, seen in ratios.items():
+            print(name, "of", spread(seen))
 
     def cost_of(self, shape: Shape) -> Cost:
         """The least of three runs, each with the precompiled header and nothing else cached."""

@@ -1,8 +1,7 @@
 //===- PassLint.cpp - Lints the pass that a host program has parsed -------===//
 //
 // Findings come back as plain data, with paths and offsets. They are mapped
-// onto the host's own buffers, which in an editor are newer than the files on
-// disk.
+// onto the host's own buffers.
 //
 //===----------------------------------------------------------------------===//
 
@@ -56,11 +55,11 @@ public:
   }
 
   /// Empty unless the host can make every edit.
-  std::vector<FixItHint> fixIts(const Fix &Remedy, bool MainFileOnly) {
+  std::vector<FixItHint> fixIts(const Fix &Remedy) {
     std::vector<FixItHint> Hints;
     for (const Edit &Change : Remedy.Edits) {
       FileID File = find(Change.File);
-      if (File.isInvalid() || (MainFileOnly && File != SM.getMainFileID()) ||
+      if (File.isInvalid() ||
           Change.Offset + Change.Length > SM.getFileIDSize(File))
         return {};
       SourceLocation Begin = SM.getComposedLoc(File, Change.Offset);
@@ -88,14 +87,12 @@ static void show(const Finding &F, PassFiles &Files, Host &Out) {
     FixNote = {Head.Loc, "fix: " + F.Remedy->Description};
     std::vector<FixItHint> Hints;
     if (F.Remedy->Automatic)
-      Hints = Files.fixIts(*F.Remedy, Out.IsEditor);
+      Hints = Files.fixIts(*F.Remedy);
     if (Hints.empty()) {
       std::string Command = "launchlint --fix";
       if (!F.Remedy->Automatic)
         Command += " --checks=" + checkInfo(F.Id).Name.str();
       FixNote->Text = "run '" + Command + "' to " + F.Remedy->Description;
-    } else if (Out.IsEditor) {
-      FixNote = {Head.Loc, F.Remedy->Description, std::move(Hints)};
     } else {
       Head.FixIts = std::move(Hints);
       if (llvm::any_of(F.Notes, [&](const Note &Detail) {
@@ -122,15 +119,11 @@ bool isCuda(const LangOptions &Language) {
   return Language.CUDA && !Language.HIP;
 }
 
-void PassLint::run(ASTContext &Context, Host &Out,
-                   const PreambleUse *Preamble) {
+void PassLint::run(ASTContext &Context, Host &Out) {
   llvm::TimeTraceScope Whole("launchlint");
   const SourceManager &SM = Context.getSourceManager();
   auto Fail = [&](llvm::Error Problem) {
-    // An editor drops a message that has no place.
-    Out.error({Out.IsEditor ? SM.getLocForStartOfFile(SM.getMainFileID())
-                            : SourceLocation(),
-               toString(std::move(Problem))});
+    Out.error({{}, toString(std::move(Problem))});
   };
 
   Expected<Settings> Options =
@@ -143,18 +136,10 @@ void PassLint::run(ASTContext &Context, Host &Out,
 
   ParsedUnit Unit{Context, PP, *Regions, *Options, GPU};
   Unit.CompilerIgnoresAnnotation = Out.IsCompiler && !KnowsGridConstant;
-  auto CollectAll = [&] {
-    return collectFunctions(Context, Preamble ? Preamble->UserFiles(SM)
-                                              : precompiledUserFiles(SM));
-  };
-  auto FindAll = [&] { return CollectAll().Functions; };
   UserCode Own;
-  if (llvm::TimeTraceScope Step("launchlint: find functions"); Preamble) {
-    Own = collectTouchedFunctions(Context, Preamble->Touched);
-    Unit.FindAllFunctions = FindAll;
-    Unit.Instantiator = Preamble->Instantiator;
-  } else {
-    Own = CollectAll();
+  {
+    llvm::TimeTraceScope Step("launchlint: find functions");
+    Own = collectFunctions(Context, precompiledUserFiles(SM));
   }
   Unit.Functions = std::move(Own.Functions);
   Unit.Variables = std::move(Own.Variables);

@@ -1,6 +1,6 @@
 //===- PassLint.h - Lints the pass that a host program has parsed ---------===//
 //
-// The compiler, clangd and clang-tidy each parse a file and then hand it over.
+// The compiler and clang-tidy each parse a file and then hand it over.
 // They differ only in how they show a message, which each does through a Host.
 //
 //===----------------------------------------------------------------------===//
@@ -11,7 +11,6 @@
 #include "Config/Settings.h"
 #include "Finding/Finding.h"
 #include "Source/ArchRegions.h"
-#include "Source/Functions.h"
 #include "clang/Basic/Diagnostic.h"
 #include <memory>
 #include <optional>
@@ -20,7 +19,6 @@
 namespace clang {
 class ASTContext;
 class Preprocessor;
-class Sema;
 } // namespace clang
 
 namespace launchlint {
@@ -42,9 +40,6 @@ public:
   /// Shows a fault in the settings or in a comment.
   virtual void error(const Message &What) = 0;
 
-  /// An editor names a quick fix after the note that carries it, and edits only
-  /// the file that is open.
-  bool IsEditor = false;
   /// The process is a pass that Clang's driver started.
   bool IsCompiler = false;
   /// The host reports unmatched suppression comments itself.
@@ -57,25 +52,13 @@ public:
 /// Whether launchlint has anything to say about this language.
 bool isCuda(const clang::LangOptions &Language);
 
-/// What an editor's parse has made of its preamble.
-struct PreambleUse {
-  /// The functions that it loaded or instantiated.
-  FunctionList Touched;
-  /// Makes the instantiations that the preamble put off.
-  clang::Sema *Instantiator = nullptr;
-  /// Finds the user's files in it.
-  std::vector<clang::FileID> (*UserFiles)(const clang::SourceManager &) =
-      nullptr;
-};
-
 class PassLint {
 public:
   /// Create it before the file is parsed.
   explicit PassLint(clang::Preprocessor &PP)
       : PP(PP), Regions(ArchRegions::watch(PP)) {}
 
-  void run(clang::ASTContext &Context, Host &Out,
-           const PreambleUse *Preamble = nullptr);
+  void run(clang::ASTContext &Context, Host &Out);
 
 private:
   clang::Preprocessor &PP;

@@ -27,8 +27,9 @@ static std::optional<Arch> readArch(StringRef Text) {
   return llvm::expectedToStdOptional(parseCompilerArch(Text));
 }
 
-std::optional<StringRef> commandLineMacro(const Preprocessor &PP,
-                                          StringRef Name) {
+/// The value that -D gave a macro.
+static std::optional<StringRef> commandLineMacro(const Preprocessor &PP,
+                                                 StringRef Name) {
   for (const auto &[Text, IsUndef] :
        llvm::reverse(PP.getPreprocessorOpts().Macros))
     if (auto [Defined, Value] = StringRef(Text).split('='); Defined == Name)
@@ -36,7 +37,8 @@ std::optional<StringRef> commandLineMacro(const Preprocessor &PP,
   return std::nullopt;
 }
 
-std::vector<Arch> archsInFlags(ArrayRef<const char *> Flags) {
+/// The architectures that a command line of Clang's driver names.
+static std::vector<Arch> archsInFlags(ArrayRef<const char *> Flags) {
   std::vector<StringRef> Names;
   for (StringRef Flag : Flags) {
     if (Flag.consume_front("--offload-arch=") ||
@@ -84,13 +86,6 @@ std::optional<Arch> archOfPass(const Preprocessor &PP) {
 
 std::vector<Arch> archsOfBuild(const Preprocessor &PP, bool AskDriver) {
   std::vector<Arch> Archs;
-  if (std::optional<StringRef> Names = commandLineMacro(PP, ArchsMacro)) {
-    for (StringRef Name : llvm::split(*Names, ','))
-      if (std::optional<Arch> Known = readArch(Name))
-        Archs.push_back(*Known);
-    return Archs;
-  }
-
   // The list has no suffixes, but it alone knows what "native" stands for.
   std::vector<Arch> Named = AskDriver ? archsOfDriver() : std::vector<Arch>();
   StringRef List = commandLineMacro(PP, "__CUDA_ARCH_LIST__").value_or("");

@@ -19,17 +19,6 @@ class Preprocessor;
 
 namespace launchlint {
 
-/// Whoever has translated a command defines this macro as the architectures of
-/// the original, or as nothing if it named none.
-constexpr llvm::StringLiteral ArchsMacro = "__LAUNCHLINT_ARCHS__";
-
-/// The value that -D gave a macro.
-std::optional<llvm::StringRef> commandLineMacro(const clang::Preprocessor &PP,
-                                                llvm::StringRef Name);
-
-/// The architectures that the flags in a command line of Clang's driver name.
-std::vector<Arch> archsInFlags(llvm::ArrayRef<const char *> Flags);
-
 /// The architectures of the build that this pass belongs to; empty if none was
 /// given. In a compiler, the driver's process can be asked as well.
 std::vector<Arch> archsOfBuild(const clang::Preprocessor &PP, bool AskDriver);

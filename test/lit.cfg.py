@@ -87,7 +87,8 @@ for age in ("oldest", "newest"):
         config.substitutions.append((f"%{age}-cuda", shlex.quote(str(toolkit))))
 
 for program in (
-    "aarch64-linux-gnu-g++", "actionlint", "bear", "meson", "nvim", "pre-commit", "tmux",
+    "aarch64-linux-gnu-g++", "actionlint", "bear", "clangd-14", "meson", "nvim", "pre-commit",
+    "tmux",
 ):
     if shutil.which(program):
         config.available_features.add(program)

@@ -7,14 +7,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Apply/FixPlan.h"
-#include "Apply/UnseenSources.h"
+#include "Apply/FixObstacles.h"
 #include "Finding/Policy.h"
 #include "Fix/Patch.h"
 #include "Fix/UploadHeader.h"
 #include "Support/Archive.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 #include <set>
 
 using namespace llvm;
@@ -30,23 +28,6 @@ using Identity = std::tuple<Check, std::string, unsigned, std::string>;
 
 Identity identify(const Finding &F) {
   return {F.Id, F.Where.File, F.Where.Line, F.Subject};
-}
-
-/// "ns::step<3>/grid.cells" is about the kernel "step".
-StringRef kernelName(const Finding &F) {
-  StringRef Name = F.Subject;
-  Name = Name.take_front(Name.find_first_of("/<"));
-  Name = Name.substr(Name.rfind(':') + 1);
-  return Name.take_front(Name.find('('));
-}
-
-std::string fileName(StringRef Path) {
-  return ("'" + sys::path::filename(Path) + "'").str();
-}
-
-void withhold(Finding &F, const std::string &Why) {
-  F.Remedy.reset();
-  F.Notes.push_back({F.Where, "the fix was withheld: " + Why});
 }
 
 struct Item {
@@ -75,7 +56,8 @@ public:
   FixPlanner(ArrayRef<Job> Jobs, ArrayRef<UnitResult> Units,
              ArrayRef<SettingOverride> Overrides, const RunOptions &Options)
       : Jobs(Jobs), Units(Units.vec()), Overrides(Overrides), Options(Options),
-        Unseen(Units) {}
+        Obstacles(Jobs, this->Units,
+                  [this](StringRef Path) { return textOf(Path); }) {}
 
   Expected<FixPlan> run(ArrayRef<Finding> Findings) {
     Plan.Unchanged = Findings.vec();
@@ -125,51 +107,6 @@ private:
     return Disk.get(Path).bytes();
   }
 
-  /// Why an edit to this file cannot be trusted; empty if it can.
-  std::string obstacleIn(const std::string &File) {
-    auto [Known, IsNew] = FileObstacles.try_emplace(File);
-    if (!IsNew)
-      return Known->second;
-    std::optional<StringRef> Text = textOf(File);
-    uint64_t Hash = xxh3_64bits(Text.value_or(""));
-    bool Read = false;
-    for (const UnitResult &Unit : Units) {
-      auto Input = Unit.Inputs.find(File);
-      if (Input == Unit.Inputs.end())
-        continue;
-      Read = true;
-      if (!Text || Input->second != Hash)
-        return Known->second =
-                   fileName(File) + " has changed since it was read";
-      if (!Unit.Errors.empty())
-        return Known->second = fileName(Unit.File) + " was not analysed whole";
-    }
-    if (!Read)
-      Known->second = fileName(File) + " is a system header";
-    return Known->second;
-  }
-
-  std::string obstacleTo(const Finding &F) {
-    std::set<std::string> Files;
-    for (const Edit &Change : F.Remedy->Edits)
-      if (sys::path::filename(Change.File) != UploadHeaderName)
-        Files.insert(Change.File);
-    bool IsAnnotation = F.Id == Check::ParamCopy || F.Id == Check::LargeStruct;
-    bool ChangesSignature = IsAnnotation || F.Id == Check::ParamSize ||
-                            F.Id == Check::DivergentRead;
-    for (const std::string &File : Files) {
-      if (std::string Why = obstacleIn(File); !Why.empty())
-        return Why;
-      if (!ChangesSignature || kernelName(F).empty() ||
-          any_of(Jobs, [&](const Job &J) { return J.File == File; }))
-        continue;
-      if (std::optional<std::string> User =
-              Unseen.findUser(File, kernelName(F), IsAnnotation))
-        return fileName(*User) + " names the kernel too, and was not analysed";
-    }
-    return {};
-  }
-
   /// The fixes of this round.
   std::vector<Item *> choose() {
     std::vector<Item *> Ready;
@@ -179,7 +116,7 @@ private:
       if (!Remedy || Next.Applied || !Next.Obstacle.empty() ||
           !(Remedy->Automatic || namesCheck(Overrides, Next.Now.Id)))
         continue;
-      Next.Obstacle = obstacleTo(Next.Now);
+      Next.Obstacle = Obstacles.find(Next.Now);
       if (Next.Obstacle.empty()) {
         Ready.push_back(&Next);
         Fixes.push_back(&*Next.Now.Remedy);
@@ -187,14 +124,8 @@ private:
     }
     shareUploadHeader(Fixes,
                       [&](StringRef Path) { return textOf(Path).has_value(); });
-    for (Fix *Remedy : Fixes) {
-      // A new file takes the line ends of the file that asked for it.
-      StringRef Model;
-      for (Edit &Change : Remedy->Edits) {
-        Model = textOf(Change.File).value_or(Model);
-        Change.Text = withLineEndsOf(Model, Change.Text);
-      }
-    }
+    for (Fix *Remedy : Fixes)
+      adoptLineEnds(*Remedy, [&](StringRef Path) { return textOf(Path); });
     // Of two fixes for one parameter, the buffer makes the other needless.
     std::vector<Item *> Chosen;
     Patch Together;
@@ -285,7 +216,7 @@ private:
     }
     for (auto &[I, Unit] : Best.Results)
       Units[I] = std::move(Unit);
-    FileObstacles.clear();
+    Obstacles.forget();
     return follow(joinResults(Units, Options).Findings);
   }
 
@@ -333,9 +264,8 @@ private:
   std::vector<UnitResult> Units;
   ArrayRef<SettingOverride> Overrides;
   const RunOptions &Options;
-  UnseenSources Unseen;
+  FixObstacles Obstacles;
   SourceFiles Disk;
-  std::map<std::string, std::string> FileObstacles;
   /// Every finding of the last analysis, silenced ones too.
   std::vector<Finding> Analysed;
   std::vector<Item> Items;

@@ -27,29 +27,58 @@ static bool wantsPointerAnalysis(const Settings &Options) {
   return llvm::any_of(Checks, [&](Check Id) { return Options.isEnabled(Id); });
 }
 
+/// Adds the findings of the pointer analysis, and returns its launches.
+static std::vector<LaunchReport> tracePointers(UnitLowering &Lowering,
+                                               Effort Goal,
+                                               std::vector<Finding> &Findings) {
+  llvm::TimeTraceScope Scope("launchlint pointers");
+  const ParsedUnit &Unit = Lowering.unit();
+  Program Code({{"", &Lowering.unitIR(), &Unit.Options, &Lowering}});
+  std::optional<std::vector<OriginFix>> Fixes;
+  auto FindFix = [&](const OriginFix::Key &Origin) -> const OriginFix * {
+    if (!Fixes)
+      Fixes = collectOriginFixes(Unit);
+    auto Found = llvm::find_if(
+        *Fixes, [&](const OriginFix &F) { return F.key() == Origin; });
+    return Found == Fixes->end() ? nullptr : &*Found;
+  };
+  Analyzer Engine(Code, Goal, makeCheckers);
+  MemoryFacts Facts = Engine.run();
+  llvm::append_range(Findings,
+                     addRemedies(std::move(Facts.Verdicts), Engine, FindFix));
+  return std::move(Facts.Launches);
+}
+
 std::vector<Finding> lintUnit(const ParsedUnit &Unit) {
   std::vector<Finding> Findings;
   std::vector<Divergence> Divergences = checkKernels(Unit, Findings, nullptr);
   if (wantsPointerAnalysis(Unit.Options) || !Divergences.empty()) {
-    llvm::TimeTraceScope Scope("launchlint pointers");
     UnitLowering Lowering(Unit, /*Linking=*/false);
-    Program Code({{"", &Lowering.unitIR(), &Unit.Options, &Lowering}});
-    std::optional<std::vector<OriginFix>> Fixes;
-    auto FindFix = [&](const OriginFix::Key &Origin) -> const OriginFix * {
-      if (!Fixes)
-        Fixes = collectOriginFixes(Unit);
-      auto Found = llvm::find_if(
-          *Fixes, [&](const OriginFix &F) { return F.key() == Origin; });
-      return Found == Fixes->end() ? nullptr : &*Found;
-    };
-    Analyzer Engine(Code, Effort::Quick, makeCheckers);
-    MemoryFacts Facts = Engine.run();
-    llvm::append_range(Findings,
-                       addRemedies(std::move(Facts.Verdicts), Engine, FindFix));
-    dropNarrowReads(Divergences, Facts.Launches, Findings);
+    std::vector<LaunchReport> Launches =
+        tracePointers(Lowering, Effort::Quick, Findings);
+    dropNarrowReads(Divergences, Launches, Findings);
   }
   sortAndDeduplicate(Findings);
   return Findings;
+}
+
+EditedUnit lintEditedUnit(const ParsedUnit &Unit) {
+  EditedUnit Result;
+  UnitLowering Lowering(Unit, /*Linking=*/false);
+  Lowering.nameInstances();
+  Result.Launches =
+      tracePointers(Lowering, Effort::Interactive, Result.Findings);
+
+  std::vector<const clang::Decl *> Reached(Unit.Functions.begin(),
+                                           Unit.Functions.end());
+  llvm::append_range(Reached, Lowering.mentioned());
+  ParsedUnit Wider = Unit;
+  Wider.Functions = collectFunctionsIn(Unit.Context, Reached).Functions;
+  std::vector<Divergence> Divergences =
+      checkKernels(Wider, Result.Findings, nullptr, &Result.Kernels);
+  dropNarrowReads(Divergences, Result.Launches, Result.Findings);
+  sortAndDeduplicate(Result.Findings);
+  return Result;
 }
 
 static void listLinkedNames(const UnitIR &Facts, UnitResult &Result) {

@@ -1,9 +1,9 @@
 //===- Analysis.h - From parsed code to findings --------------------------===//
 //
-// The plugin, clangd and clang-tidy see one pass over one file, and call
-// lintUnit. The command calls summarizeUnit on every file, and then joinUnits
-// on the results, which are plain data. Neither way applies NOLINT comments,
-// path filters or severities.
+// The plugin and clang-tidy see one pass over one file, and call lintUnit; the
+// editor calls lintEditedUnit. The command calls summarizeUnit on every file,
+// and then joinUnits on the results, which are plain data. Neither way applies
+// NOLINT comments, path filters or severities.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,6 +23,18 @@ namespace launchlint {
 
 /// Everything that one pass over one file can show, sorted.
 std::vector<Finding> lintUnit(const ParsedUnit &Unit);
+
+struct EditedUnit {
+  /// Sorted.
+  std::vector<Finding> Findings;
+  /// Of each kernel, the parameters alone.
+  std::vector<KernelDescription> Kernels;
+  std::vector<LaunchReport> Launches;
+};
+
+/// Unit.Functions holds only those of the file that is edited. Of its headers,
+/// only what they lead to is looked at.
+EditedUnit lintEditedUnit(const ParsedUnit &Unit);
 
 struct UnitResult {
   /// Filled in by whoever parses the file.

@@ -123,14 +123,16 @@ static void grantRequests(llvm::ArrayRef<const KernelFacts *> Facts,
 
 std::vector<Divergence> checkKernels(const ParsedUnit &Unit,
                                      std::vector<Finding> &Findings,
-                                     KernelFacts *Facts) {
+                                     KernelFacts *Facts,
+                                     std::vector<KernelDescription> *Layouts) {
   llvm::TimeTraceScope Scope("launchlint kernel parameters");
   const Settings &Options = Unit.Options;
   if (!Unit.Context.getLangOpts().CUDA ||
       !(Options.isEnabled(Check::ParamSize) ||
         Options.isEnabled(Check::ParamCopy) ||
         Options.isEnabled(Check::LargeStruct) ||
-        Options.isEnabled(Check::DivergentRead) || Options.DescribeKernels))
+        Options.isEnabled(Check::DivergentRead) || Options.DescribeKernels ||
+        Layouts))
     return {};
   KernelFacts OwnFacts;
   KernelFacts &Known = Facts ? *Facts : OwnFacts;
@@ -144,7 +146,7 @@ std::vector<Divergence> checkKernels(const ParsedUnit &Unit,
                         [&](const Slot &S) { return S.Size > Small; });
   };
   llvm::function_ref<bool(const ParamLayout &)> Matters;
-  if (!Facts)
+  if (!Facts && !Layouts)
     Matters = MayBeReported;
   for (const KernelFamily &Family : findKernels(Unit, Matters)) {
     std::vector<ParamFinding> Found;
@@ -153,6 +155,8 @@ std::vector<Divergence> checkKernels(const ParsedUnit &Unit,
       checkInstance(Kernel);
       if (Options.DescribeKernels)
         Known.Descriptions.push_back(describe(Kernel));
+      if (Layouts)
+        Layouts->push_back(describeParameters(Family, Instance, Unit));
     }
     size_t Earlier = Known.Requests.size();
     keepLargest(Found, Findings, Known);

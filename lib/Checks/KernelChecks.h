@@ -114,10 +114,12 @@ struct KernelFacts {
 };
 
 /// Runs the enabled checks. Facts is null where no other unit will follow.
-/// The result is for dropNarrowReads, and is in Facts too.
-std::vector<Divergence> checkKernels(const ParsedUnit &Unit,
-                                     std::vector<Finding> &Findings,
-                                     KernelFacts *Facts);
+/// The result is for dropNarrowReads, and is in Facts too. Layouts, if given,
+/// gets each kernel's parameters.
+std::vector<Divergence>
+checkKernels(const ParsedUnit &Unit, std::vector<Finding> &Findings,
+             KernelFacts *Facts,
+             std::vector<KernelDescription> *Layouts = nullptr);
 
 /// Takes all units' findings, duplicates included, and completes or withholds
 /// their fixes in the light of every unit.

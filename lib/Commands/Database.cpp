@@ -160,6 +160,30 @@ Expected<std::vector<DatabaseEntry>> readDatabase(StringRef Path) {
   return parseDatabase(*Text, File);
 }
 
+std::optional<DatabaseEntry>
+borrowEntry(ArrayRef<DatabaseEntry> Database, const std::string &File,
+            function_ref<bool(const DatabaseEntry &)> Fits) {
+  const DatabaseEntry *Nearest = nullptr;
+  ptrdiff_t Best = 0;
+  for (const DatabaseEntry &Entry : Database) {
+    ptrdiff_t Shared = std::mismatch(File.begin(), File.end(),
+                                     Entry.File.begin(), Entry.File.end())
+                           .first -
+                       File.begin();
+    if (Shared > Best && Fits(Entry)) {
+      Best = Shared;
+      Nearest = &Entry;
+    }
+  }
+  if (!Nearest)
+    return std::nullopt;
+  DatabaseEntry Guess{Nearest->Directory, File, Nearest->Arguments};
+  for (std::string &Word : Guess.Arguments)
+    if (sys::path::filename(Word) == sys::path::filename(Nearest->File))
+      Word = File;
+  return Guess;
+}
+
 std::string findDatabase(StringRef Directory) {
   for (; !Directory.empty(); Directory = sys::path::parent_path(Directory))
     for (StringRef Below : {"", "build"}) {

@@ -132,23 +132,12 @@ private:
     FileKind Kind = kindOfFile(File);
     if (Kind == FileKind::Header)
       Kind = FileKind::Cuda;
-    DatabaseEntry Guess{absolutePath("", "."), File, {}};
-    ptrdiff_t Best = 0;
-    for (const DatabaseEntry &Entry : Database) {
-      ptrdiff_t Shared = std::mismatch(File.begin(), File.end(),
-                                       Entry.File.begin(), Entry.File.end())
-                             .first -
-                         File.begin();
-      if (Shared <= Best || kindOfFile(Entry.File) != Kind ||
-          (Request.BuildDirectory.empty() && Kind != FileKind::Cuda))
-        continue;
-      Best = Shared;
-      Guess = {Entry.Directory, File, Entry.Arguments};
-      for (std::string &Word : Guess.Arguments)
-        if (sys::path::filename(Word) == sys::path::filename(Entry.File))
-          Word = File;
-    }
-    return Guess;
+    auto Fits = [&](const DatabaseEntry &Entry) {
+      return kindOfFile(Entry.File) == Kind &&
+             (!Request.BuildDirectory.empty() || Kind == FileKind::Cuda);
+    };
+    return borrowEntry(Database, File, Fits)
+        .value_or(DatabaseEntry{absolutePath("", "."), File, {}});
   }
 
   /// Fails where the whole run cannot go on. A fault in one command becomes
@@ -160,8 +149,9 @@ private:
     if (Error Problem =
             loadSettings(Entry.File, Request.Overrides).moveInto(Work.Options))
       return Problem;
-    Expected<Translation> Flags = translateCommand(
-        Entry, {Request.CudaPath, Work.Options.Archs, Request.Flags});
+    Expected<Translation> Flags =
+        translateCommand(Entry, {Request.CudaPath, Work.Options.Archs,
+                                 Request.Flags, Request.Allowed});
     if (Flags) {
       static_cast<Translation &>(Work) = std::move(*Flags);
       return Work;

@@ -44,6 +44,7 @@ struct JobRequest {
   std::vector<SettingOverride> Overrides;
   /// The toolkit to use, in place of the one that would be found.
   std::string CudaPath;
+  Trust Allowed = Trust::AnyProgram;
 };
 
 /// The jobs, sorted by file.

@@ -35,7 +35,7 @@ void Analyzer::analyzeCalleesOf(FunctionRef Start) {
 Analyzer::Allowances Analyzer::allowancesFor(FunctionRef F) {
   const Settings &Options = *Code.units()[F.Unit].Options;
   uint64_t Share = Options.WorkBudget, Casual = Options.InlineBudget;
-  if (Goal == Effort::Quick) {
+  if (Goal != Effort::Thorough) {
     constexpr uint64_t MaxHalvings = 4;
     uint64_t Halvings = std::min(4 * Steps / (Share + 1), MaxHalvings);
     Share >>= 1 + (Graph.leadsToDevice(F) ? Halvings : MaxHalvings);
@@ -45,12 +45,12 @@ Analyzer::Allowances Analyzer::allowancesFor(FunctionRef F) {
   constexpr uint64_t NodesPerShare = 10000;
   uint64_t Own =
       1 + Share + (Share * Code.function(F).Nodes.size() / NodesPerShare);
-  return Goal == Effort::Quick ? Allowances{Own, Casual, Own / 4, Own}
-                               : Allowances{Own, Casual, Own, 2 * Own};
+  return Goal != Effort::Thorough ? Allowances{Own, Casual, Own / 4, Own}
+                                  : Allowances{Own, Casual, Own, 2 * Own};
 }
 
 bool Analyzer::skips(FunctionRef F) {
-  return Goal == Effort::Quick &&
+  return Goal != Effort::Thorough &&
          Steps > Code.units()[F.Unit].Options->WorkBudget &&
          Code.declaration(F).is(Function::IsTemplate) && !Entries[F].Known;
 }
@@ -175,8 +175,7 @@ MemoryFacts Analyzer::run() {
     Seen.add(Root, [&](FunctionRef Next) { return analyze(Next); });
   }
   dropYielding(Facts.Verdicts);
-  Seen.conclude(Facts.Launches,
-                Goal == Effort::Thorough ? &Facts.Seen : nullptr);
+  Seen.conclude(Facts.Launches, Goal != Effort::Quick ? &Facts.Seen : nullptr);
   return Facts;
 }
 

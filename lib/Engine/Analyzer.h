@@ -19,9 +19,11 @@
 namespace launchlint {
 
 enum class Effort : uint8_t {
-  /// For a compiler or an editor. Each function leaves less of the work budget
+  /// For a compiler. Each function leaves less of the work budget
   /// for the rest, and the origins of pointers are not recorded.
   Quick,
+  /// For an editor: a quick run that records those origins.
+  Interactive,
   Thorough,
 };
 

@@ -311,7 +311,7 @@ std::optional<Value> Interpreter::callBySummary(FunctionRef Callee,
   bool IsObjected = false;
   for (auto [Kind, Item] : In.Demands) {
     Value Own = Before.value(Item);
-    if (Kind == Demand::Type::Passed && Whole.Goal == Effort::Thorough)
+    if (Kind == Demand::Type::Passed && Whole.Goal != Effort::Quick)
       Pointers.push_back(Own);
     if (Kind == Demand::Type::Dereferenced) {
       Pool.anyLeaf(Own, [&](const Term &T) {

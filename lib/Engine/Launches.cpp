@@ -64,7 +64,7 @@ void Interpreter::launch(const Node &N, llvm::ArrayRef<Value> In) {
       return 0;
     Active.Passed = std::move(*Passed);
     noteVisit(Result.Launches, Kernel, Active.Site,
-              Whole.Goal == Effort::Thorough ? countedPointers() : Arguments());
+              Whole.Goal != Effort::Quick ? countedPointers() : Arguments());
     raise(&Checker::onLaunch);
     if (IsCaptured && !N.is(Node::MayNotRun))
       capture();

@@ -24,6 +24,8 @@ struct Explanation {
   uint64_t Limit = 0;
   std::vector<LaunchReport> Launches;
   const KernelEvidence *Compiled = nullptr;
+  /// False where Kernel has only the parameters.
+  bool KnowsVariables = true;
 
   /// "shared" on sm_1x, and "constant" since.
   llvm::StringRef paramMemory() const;
@@ -43,6 +45,8 @@ explainKernels(llvm::ArrayRef<UnitResult> Units,
 void addEvidence(llvm::MutableArrayRef<Explanation> Kernels,
                  const Evidence &Compiled);
 
+/// The first part of a kernel's text.
+void printParametersAndLaunches(const Explanation &Next, llvm::raw_ostream &OS);
 void printExplanationsAsText(llvm::ArrayRef<Explanation> Kernels,
                              llvm::raw_ostream &OS);
 void printExplanationsAsJson(llvm::ArrayRef<Explanation> Kernels,

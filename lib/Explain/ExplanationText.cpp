@@ -113,7 +113,7 @@ static void printSizes(const Explanation &Next, const LaunchReport &Launch,
                 Shape(Sizes.Grid), Shape(MaxGridSize), Shape(Sizes.Block),
                 Next.threadLimit(),
                 Next.Kernel.MaxThreads ? " by __launch_bounds__" : "");
-  if (!Sizes.SharedBytes && !Next.staticSharedBytes())
+  if (!Next.KnowsVariables || (!Sizes.SharedBytes && !Next.staticSharedBytes()))
     return;
   OS << formatv(
       "    shared memory {0} static + {1} dynamic, of at most {2} bytes",
@@ -182,20 +182,27 @@ static void printCompiled(const Explanation &Next, raw_ostream &OS) {
                 Found.registerFile(), Found.largestBlock());
 }
 
+static void printHeading(const Explanation &Next, raw_ostream &OS) {
+  OS.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true)
+      << "kernel " << printable(Next.Kernel.InstanceName);
+  OS.resetColor() << at(Next.Kernel.Where) << " on " << Next.GPU.oldest().name()
+                  << (Next.GPU.Assumed ? " (assumed)\n\n" : "\n\n");
+}
+
+void printParametersAndLaunches(const Explanation &Next, raw_ostream &OS) {
+  printHeading(Next, OS);
+  printParams(Next, OS);
+  for (const LaunchReport &Launch : Next.Launches)
+    printLaunch(Next, Launch, OS);
+}
+
 void printExplanationsAsText(ArrayRef<Explanation> Kernels, raw_ostream &OS) {
   if (Kernels.empty())
     OS << "no kernels\n";
   for (const Explanation &Next : Kernels) {
     if (&Next != Kernels.begin())
       OS << '\n';
-    OS.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true)
-        << "kernel " << printable(Next.Kernel.InstanceName);
-    OS.resetColor() << at(Next.Kernel.Where) << " on "
-                    << Next.GPU.oldest().name()
-                    << (Next.GPU.Assumed ? " (assumed)\n\n" : "\n\n");
-    printParams(Next, OS);
-    for (const LaunchReport &Launch : Next.Launches)
-      printLaunch(Next, Launch, OS);
+    printParametersAndLaunches(Next, OS);
     printVariables(Next.Kernel, OS);
     if (Next.Compiled)
       printCompiled(Next, OS);

@@ -41,6 +41,17 @@ static bool collide(const Edit &First, const Edit &Second) {
          First.Offset + First.Length > Second.Offset;
 }
 
+void adoptLineEnds(
+    Fix &Remedy,
+    llvm::function_ref<std::optional<llvm::StringRef>(llvm::StringRef)>
+        TextOf) {
+  llvm::StringRef Model;
+  for (Edit &Change : Remedy.Edits) {
+    Model = TextOf(Change.File).value_or(Model);
+    Change.Text = withLineEndsOf(Model, Change.Text);
+  }
+}
+
 bool Patch::add(ArrayRef<Edit> Edits) {
   std::vector<const Edit *> Fresh;
   for (const Edit &New : Edits) {

@@ -23,6 +23,12 @@ bool startsBefore(const Edit &A, const Edit &B);
 /// Text with CR LF for each line end, if Model's first line ends so.
 std::string withLineEndsOf(llvm::StringRef Model, llvm::StringRef Text);
 
+/// Gives each edit the line ends of its file. A new file takes those of the
+/// file that asked for it.
+void adoptLineEnds(
+    Fix &Remedy,
+    llvm::function_ref<std::optional<llvm::StringRef>(llvm::StringRef)> TextOf);
+
 class Patch {
 public:
   /// Adds all of the edits, or none if one overlaps an edit of the patch or

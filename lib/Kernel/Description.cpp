@@ -148,9 +148,9 @@ static std::string symbolOf(const FunctionDecl &Kernel, ASTContext &Context) {
   return Symbol;
 }
 
-KernelDescription describeKernel(const KernelFamily &Family,
-                                 const KernelInstance &Instance,
-                                 const ParsedUnit &Unit) {
+KernelDescription describeParameters(const KernelFamily &Family,
+                                     const KernelInstance &Instance,
+                                     const ParsedUnit &Unit) {
   const FunctionDecl &Kernel = *Instance.Decl;
   KernelDescription Result;
   Result.FamilyKey = familyKey(Family);
@@ -165,6 +165,14 @@ KernelDescription describeKernel(const KernelFamily &Family,
   Result.MaxThreads = launchBoundOf(Kernel);
   for (unsigned I = 0; I != Instance.Layout.Params.size(); ++I)
     Result.Params.push_back(describeParam(Family, Instance, I, Unit));
+  return Result;
+}
+
+KernelDescription describeKernel(const KernelFamily &Family,
+                                 const KernelInstance &Instance,
+                                 const ParsedUnit &Unit) {
+  const FunctionDecl &Kernel = *Instance.Decl;
+  KernelDescription Result = describeParameters(Family, Instance, Unit);
   if (!Result.HasBody)
     return Result;
   findShared(Kernel, Result);

@@ -85,6 +85,11 @@ struct KernelDescription {
   }
 };
 
+/// The parameters alone, which takes no walk through what the kernel calls.
+KernelDescription describeParameters(const KernelFamily &Family,
+                                     const KernelInstance &Instance,
+                                     const ParsedUnit &Unit);
+
 /// Leaves FindingWhere and Subject to the checks.
 KernelDescription describeKernel(const KernelFamily &Family,
                                  const KernelInstance &Instance,

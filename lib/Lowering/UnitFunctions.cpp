@@ -201,6 +201,7 @@ uint32_t UnitLowering::function(const FunctionDecl &Mention) {
       F.Key = keyOf(D);
   }
   uint32_t Index = addFunction(std::move(F));
+  Mentioned.push_back(&D);
   PendingSignatures[Index] = PendingFunctions[Index] = &D;
   return Numbers[Mention.getCanonicalDecl()] = Index;
 }
@@ -244,7 +245,7 @@ void UnitLowering::completeSignature(uint32_t Index) {
       F.Cluster = clusterSizeOf(D);
     }
   }
-  if (F.is(Function::IsKernel) && isLinking())
+  if (F.is(Function::IsKernel) && NamesInstances)
     F.InstanceName = instanceName(D);
   if (F.is(Function::IsLinkable))
     describeSignature(D, F);

@@ -28,6 +28,7 @@ namespace launchlint {
 UnitLowering::UnitLowering(const ParsedUnit &Unit, bool Linking)
     : Unit(Unit), Models(Unit.Options) {
   ASTContext &Context = Unit.Context;
+  NamesInstances = Linking;
   if (Linking)
     Mangler.reset(
         ItaniumMangleContext::create(Context, Context.getDiagnostics()));

@@ -40,6 +40,11 @@ public:
   /// Whether device code that was lowered differs in the other pass.
   bool sawOtherPass() const { return SawOtherPass; }
 
+  /// The functions that have a number so far, in that order.
+  const FunctionList &mentioned() const { return Mentioned; }
+  /// Has launches tell the instances of a kernel apart, as linking does.
+  void nameInstances() { NamesInstances = true; }
+
   // What function lowering needs.
   const ParsedUnit &unit() const { return Unit; }
   ModelTable &models() { return Models; }
@@ -99,6 +104,8 @@ private:
   ModelTable Models;
   ClassSurvey Classes{*this};
   bool SawOtherPass = false;
+  bool NamesInstances = false;
+  FunctionList Mentioned;
   bool HasMain = false;
   bool SurveyedGlobals = false;
   std::optional<std::vector<const clang::VarDecl *>> StartUp;

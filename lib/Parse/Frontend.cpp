@@ -207,6 +207,30 @@ void runClang(ArrayRef<std::string> Flags, StringRef File,
     Errors = {{"Clang rejects the flags; --verbose lists them"}, 1};
 }
 
+std::vector<FileID> filesParsed(const SourceManager &SM) {
+  std::vector<FileID> Files;
+  for (unsigned I = 1, E = SM.local_sloc_entry_size(); I < E; ++I)
+    if (const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+        Entry.isFile())
+      Files.push_back(
+          SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset())));
+  return Files;
+}
+
+std::map<std::string, uint64_t> markUserFiles(const SourceManager &SM,
+                                              ParserFiles &Files) {
+  std::map<std::string, uint64_t> Hashes;
+  for (FileID File : filesParsed(SM)) {
+    if (SrcMgr::isSystem(
+            SM.getSLocEntry(File).getFile().getFileCharacteristic()))
+      continue;
+    if (OptionalFileEntryRef Read = SM.getFileEntryRefForID(File))
+      if (auto Hash = Files.markAsUserFile(Read->getName()))
+        Hashes[pathOf(File, SM)] = *Hash;
+  }
+  return Hashes;
+}
+
 std::string flagFor(Pass Which) {
   return Which == Pass::Host ? "--cuda-host-only" : "--cuda-device-only";
 }

@@ -12,6 +12,7 @@
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -61,6 +62,14 @@ void runClang(llvm::ArrayRef<std::string> Flags, llvm::StringRef File,
               llvm::function_ref<void(clang::CompilerInvocation &)> Adjust,
               std::unique_ptr<clang::FrontendAction> Action,
               ParseErrors &Errors);
+
+/// Those of a precompiled header are left out.
+std::vector<clang::FileID> filesParsed(const clang::SourceManager &SM);
+
+/// Marks those outside system headers as the user's, and returns their hashes
+/// by their paths.
+std::map<std::string, uint64_t> markUserFiles(const clang::SourceManager &SM,
+                                              ParserFiles &Files);
 
 /// The flag that has Clang run this pass over CUDA code.
 std::string flagFor(Pass Which);

@@ -46,17 +46,6 @@ struct Attempt {
   }
 };
 
-/// Those of a precompiled header are left out.
-std::vector<FileID> filesParsed(const SourceManager &SM) {
-  std::vector<FileID> Files;
-  for (unsigned I = 1, E = SM.local_sloc_entry_size(); I < E; ++I)
-    if (const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
-        Entry.isFile())
-      Files.push_back(
-          SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset())));
-  return Files;
-}
-
 class Summarizer : public SemaConsumer {
 public:
   Summarizer(Attempt &Try, Preprocessor &PP)
@@ -82,7 +71,8 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     if (Try.willRetry() || Try.isLost() || !Try.Awaited.empty())
       return;
-    recordInputs(Context.getSourceManager());
+    Try.Result.Unit.Inputs.merge(
+        markUserFiles(Context.getSourceManager(), Try.Files));
     Settings Options = Try.Work.Options;
     applyMemoryMode(PP, Options);
     auto [Functions, Variables] = collectFunctions(Context);
@@ -98,17 +88,6 @@ public:
   }
 
 private:
-  void recordInputs(const SourceManager &SM) {
-    for (FileID File : filesParsed(SM)) {
-      if (SrcMgr::isSystem(
-              SM.getSLocEntry(File).getFile().getFileCharacteristic()))
-        continue;
-      if (OptionalFileEntryRef Read = SM.getFileEntryRefForID(File))
-        if (auto Hash = Try.Files.markAsUserFile(Read->getName()))
-          Try.Result.Unit.Inputs[pathOf(File, SM)] = *Hash;
-    }
-  }
-
   Attempt &Try;
   Preprocessor &PP;
   std::shared_ptr<ArchRegions> Regions;
@@ -256,8 +235,8 @@ PassResult runPass(const Job &Work, const PassOptions &Options,
     return Result;
   }
 
-  // One repair may bring the need for another to light.
-  for (unsigned RetriesLeft = Work.IsCuda ? 3 : 0;; --RetriesLeft) {
+  for (unsigned RetriesLeft = Work.IsCuda ? MaxRepairRounds : 0;;
+       --RetriesLeft) {
     Attempt Try{Work, Options, *Files, Result, RetriesLeft != 0};
     parse(Try);
     if (Try.willRetry())

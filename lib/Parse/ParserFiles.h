@@ -25,6 +25,10 @@ public:
   /// They apply to the files that are opened afterwards.
   Repairs &repairs() { return Changes; }
 
+  /// The text that the parser gets for a file; nothing if that is Text itself.
+  std::optional<std::string> respell(llvm::StringRef Path,
+                                     llvm::StringRef Text);
+
   /// Marks a file that was read as the user's own, and returns its hash.
   std::optional<uint64_t> markAsUserFile(llvm::StringRef Path);
   /// Sorted by path.
@@ -41,8 +45,6 @@ public:
 private:
   llvm::ErrorOr<llvm::vfs::Status> lookUp(const std::string &Name,
                                           const std::string &Absolute);
-  std::optional<std::string> respell(llvm::StringRef Path,
-                                     llvm::StringRef Text);
 
   const FileOverlay &Overlay;
   llvm::StringMap<llvm::StringRef> Generated;

@@ -27,6 +27,9 @@ namespace launchlint {
 const clang::NamedDecl *
 deviceFunctionNamedByHost(const clang::Diagnostic &Error);
 
+/// One repair may bring the need for another to light.
+constexpr unsigned MaxRepairRounds = 3;
+
 class Repairs {
 public:
   /// Notes the repair for an error, if there is one.

@@ -116,6 +116,9 @@ private:
     } else if (loadFromCache(Index)) {
       log(Work, "unchanged, taken from the cache");
       end(Index);
+    } else if (Options.OnlyFromCache) {
+      Unit.Errors = {NotInCache.str()};
+      end(Index);
     } else {
       log(Work, "parsing with " + join(Work.ClangFlags, " "));
       showProgress(Work.File);

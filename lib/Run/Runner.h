@@ -27,11 +27,15 @@ struct RunOptions {
   bool TakeShortCuts = true;
   /// For one pass over one file; zero for no limit.
   unsigned TimeoutSeconds = 600;
+  /// Parse nothing: a file that the cache lacks has the error NotInCache.
+  bool OnlyFromCache = false;
   bool ShowProgress = false;
   bool Verbose = false;
   /// Keyed like Location::File.
   FileOverlay Overlay;
 };
+
+constexpr llvm::StringLiteral NotInCache = "it is not in the cache";
 
 /// One result for each job, in order. A failure is a result with Errors.
 std::vector<UnitResult> analyzeJobs(llvm::ArrayRef<Job> Jobs,

@@ -1,38 +1,21 @@
 //===- Workers.cpp - Runs tasks in processes of their own -----------------===//
 //
-// Forking, unlike starting the program again, does not load LLVM anew, and
-// shares the precompiled header with the child.
+// The parent has one thread, which polls the pipes of its children.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Run/Workers.h"
-#include "clang/Basic/Stack.h"
+#include "Run/Fork.h"
 #include "llvm/Support/Errno.h"
-#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Signals.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"
-#include "llvm/Support/thread.h"
-#include <csignal>
-#include <cstring>
-#include <new>
 #include <poll.h>
-#include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 using namespace llvm;
 
 namespace launchlint {
-
-/// The exit status of a child that could get no more memory.
-constexpr int OutOfMemory = 71;
 
 Workers::Workers(unsigned Parallelism, unsigned Seconds, bool ShowStackTraces,
                  std::string Name)
@@ -46,31 +29,9 @@ void Workers::add(Work Run, Completion Done, bool Urgent) {
                  {std::move(Run), std::move(Done)});
 }
 
-void Workers::runInChild(Task &Next, int Pipe, int Parent) const {
-#ifdef __linux__
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
-  if (getppid() != Parent)
-    _exit(1);
-#ifdef __GLIBC__
-  // A thread's own arena would grow a page at a time.
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_TOP_PAD, 16 << 20);
-#endif
-  if (!ShowStackTraces)
-    sys::unregisterHandlers();
-  std::set_new_handler([] { _exit(OutOfMemory); });
-  install_bad_alloc_error_handler(
-      [](void *, const char *, bool) { _exit(OutOfMemory); });
-  std::signal(SIGALRM, SIG_DFL);
-  alarm(Seconds);
-
+[[noreturn]] static void runInChild(Workers::Work &Task, int Pipe) {
   std::string Result;
-  constexpr std::optional<unsigned> StackSize = 64U << 20;
-  llvm::thread(StackSize, [&] {
-    clang::noteBottomOfStack();
-    Result = Next.Run();
-  }).join();
+  runOnLargeStack([&] { Result = Task(); });
   alarm(0);
   raw_fd_ostream Out(Pipe, /*shouldClose=*/false, /*unbuffered=*/true);
   Out << Result;
@@ -85,13 +46,11 @@ void Workers::start(Task Next) {
   int Ends[2];
   if (pipe(Ends) != 0)
     return Refuse(errno);
-  outs().flush();
-  int Parent = getpid();
-  Next.Process = fork();
+  Next.Process = forkChild(Seconds, ShowStackTraces);
   int Number = errno;
   if (Next.Process == 0) {
     close(Ends[0]);
-    runInChild(Next, Ends[1], Parent);
+    runInChild(Next.Run, Ends[1]);
   }
   close(Ends[1]);
   if (Next.Process < 0) {
@@ -110,26 +69,9 @@ std::string Workers::timeTaken() const {
 void Workers::finish(Task Ended) {
   LastTaken = std::chrono::steady_clock::now() - Ended.Started;
   close(Ended.Pipe);
-  int Status = 0;
-  sys::RetryAfterSignal(-1, waitpid, Ended.Process, &Status, 0);
-  if (WIFEXITED(Status) && WEXITSTATUS(Status) == 0)
+  std::string Why = awaitChild(Ended.Process, Seconds);
+  if (Why.empty())
     return Ended.Done(std::move(Ended.Output));
-
-  std::string Why;
-  if (WIFEXITED(Status) && WEXITSTATUS(Status) == OutOfMemory)
-    Why = " ran out of memory";
-  else if (WIFEXITED(Status))
-    Why = " stopped with exit status " + std::to_string(WEXITSTATUS(Status));
-  else if (WTERMSIG(Status) == SIGALRM)
-    Why = " was stopped after " + std::to_string(Seconds) +
-          " s; --timeout sets this limit";
-  else if (WTERMSIG(Status) == SIGXCPU)
-    Why = " reached the limit on CPU time";
-  else if (WTERMSIG(Status) == SIGKILL)
-    Why = " was killed, perhaps for lack of memory; try a lower -j";
-  else
-    Why = std::string(" crashed (") + strsignal(WTERMSIG(Status)) +
-          "); --verbose shows where";
   Ended.Done(createStringError(Name + Why));
 }
 
@@ -156,8 +98,6 @@ void Workers::waitForOutput() {
 }
 
 void Workers::run() {
-  // A parent that ignores this signal cannot learn how its children ended.
-  std::signal(SIGCHLD, SIG_DFL);
   while (!Waiting.empty() || !Running.empty()) {
     if (Waiting.empty() || Running.size() >= Parallelism) {
       waitForOutput();

@@ -46,7 +46,6 @@ private:
   };
 
   void start(Task Next);
-  [[noreturn]] void runInChild(Task &Next, int Pipe, int Parent) const;
   void waitForOutput();
   void finish(Task Ended);
 

@@ -2,7 +2,7 @@
 //
 // The flag -D__LAUNCHLINT_HOST___GNUC__=12 defines a macro that holds the real
 // value. Clang's own is the first in the macro's history. Both survive in a
-// precompiled header, so a parse can go on from an editor's preamble.
+// precompiled header, so a parse can go on from one.
 //
 //===----------------------------------------------------------------------===//
 

@@ -114,13 +114,12 @@ UserCode collectFunctions(ASTContext &Context, ArrayRef<FileID> Precompiled) {
   return std::move(Walk.Found);
 }
 
-UserCode collectTouchedFunctions(ASTContext &Context,
-                                 ArrayRef<const FunctionDecl *> Touched) {
+UserCode collectFunctionsIn(ASTContext &Context,
+                            ArrayRef<const Decl *> Declarations) {
   Collector Walk(Context.getSourceManager());
-  for (const FunctionDecl *Function : Touched)
-    if (!Function->getParentFunctionOrMethod())
-      Walk.visitIfUserCode(Function);
-  Walk.visitParsed(Context);
+  for (const Decl *D : Declarations)
+    if (!D->getParentFunctionOrMethod())
+      Walk.visitIfUserCode(D);
   // A kernel is judged together with all the instances of its template.
   for (size_t I = 0; I != Walk.Found.Functions.size(); ++I)
     if (const FunctionDecl *Function = Walk.Found.Functions[I];

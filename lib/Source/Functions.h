@@ -32,7 +32,7 @@ struct UserCode {
 };
 
 /// The user's files in the precompiled header. This reads every one of its
-/// source locations, which costs as much as an editor's whole parse.
+/// source locations.
 std::vector<clang::FileID> precompiledUserFiles(const clang::SourceManager &SM);
 
 /// The functions of the precompiled files that are named, and then all that
@@ -40,11 +40,10 @@ std::vector<clang::FileID> precompiledUserFiles(const clang::SourceManager &SM);
 UserCode collectFunctions(clang::ASTContext &Context,
                           llvm::ArrayRef<clang::FileID> Precompiled = {});
 
-/// The functions that were parsed, and of a precompiled header's only those
-/// that the parse loaded or instantiated, as listed in Touched.
-UserCode
-collectTouchedFunctions(clang::ASTContext &Context,
-                        llvm::ArrayRef<const clang::FunctionDecl *> Touched);
+/// The functions in these declarations alone, with all the instances of each
+/// kernel among them.
+UserCode collectFunctionsIn(clang::ASTContext &Context,
+                            llvm::ArrayRef<const clang::Decl *> Declarations);
 
 } // namespace launchlint
 

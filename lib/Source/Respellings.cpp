@@ -42,8 +42,33 @@ constexpr ToolkitChange ToolkitChanges[] = {
 
 } // namespace
 
+ArrayRef<llvm::StringLiteral> respelledHeaders() {
+  static constexpr llvm::StringLiteral Names[] = {
+      "cuda/std/string_view", "curand_mtgp32_kernel.h",
+      "cuda_fp16.h",          "cuda_fp16.hpp",
+      "cuda_bf16.h",          "cuda_bf16.hpp"};
+  return Names;
+}
+
+static const ToolkitChange *changeFor(StringRef Path) {
+  const auto *Found =
+      llvm::find_if(ToolkitChanges, [&](const ToolkitChange &C) {
+        return C.Header == llvm::sys::path::stem(Path);
+      });
+  return Found == std::end(ToolkitChanges) ? nullptr : Found;
+}
+
+std::optional<std::string> respellHeader(StringRef Path, StringRef Text,
+                                         bool IsForNvcc) {
+  const ToolkitChange *Change = changeFor(Path);
+  if (!Change || (Change->IsForNvcc && !IsForNvcc) ||
+      !Text.contains(Change->From))
+    return std::nullopt;
+  return llvm::join(llvm::split(Text, Change->From), Change->To);
+}
+
 /// Makes __clang__ count as defined in the conditionals around each annotation.
-static std::optional<std::string> revealAnnotations(StringRef Text) {
+std::optional<std::string> revealAnnotations(StringRef Text) {
   constexpr llvm::StringLiteral Hidden = "__clang__", Defined = "__LINE__ ";
   std::optional<std::string> Result;
   if (!Text.contains("annotate") || !Text.contains(Hidden))
@@ -82,8 +107,7 @@ namespace {
 
 class Respeller : public PPCallbacks {
 public:
-  Respeller(Preprocessor &PP, Respelling Also)
-      : PP(PP), SM(PP.getSourceManager()), Also(Also) {
+  explicit Respeller(Preprocessor &PP) : PP(PP), SM(PP.getSourceManager()) {
     if (OptionalFileEntryRef Main = SM.getFileEntryRefForID(SM.getMainFileID()))
       respellProject(*Main);
   }
@@ -111,32 +135,26 @@ private:
   }
 
   void respellProject(FileEntryRef File) {
-    for (Respelling Change : {&revealAnnotations, Also})
-      if (auto Text = Change ? Change(textOf(File)) : std::nullopt)
-        replace(File, *Text);
+    if (auto Text = revealAnnotations(textOf(File)))
+      replace(File, *Text);
   }
 
   void respellToolkit(FileEntryRef File) {
-    for (const ToolkitChange &Change : ToolkitChanges) {
-      if (Change.Header != llvm::sys::path::stem(File.getName()) ||
-          (Change.IsForNvcc && !PP.isMacroDefined("LAUNCHLINT_NVCC_DIALECT_H")))
-        continue;
-      SmallVector<StringRef> Parts;
-      textOf(File).split(Parts, Change.From);
-      if (Parts.size() > 1)
-        replace(File, llvm::join(Parts, Change.To));
-    }
+    if (changeFor(File.getName()))
+      if (auto Text =
+              respellHeader(File.getName(), textOf(File),
+                            PP.isMacroDefined("LAUNCHLINT_NVCC_DIALECT_H")))
+        replace(File, *Text);
   }
 
   Preprocessor &PP;
   SourceManager &SM;
-  Respelling Also;
 };
 
 } // namespace
 
-void respellFiles(Preprocessor &PP, Respelling Also) {
-  PP.addPPCallbacks(std::make_unique<Respeller>(PP, Also));
+void respellFiles(Preprocessor &PP) {
+  PP.addPPCallbacks(std::make_unique<Respeller>(PP));
 }
 
 } // namespace launchlint

@@ -10,6 +10,7 @@
 #ifndef LAUNCHLINT_SOURCE_RESPELLINGS_H
 #define LAUNCHLINT_SOURCE_RESPELLINGS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
 #include <string>
@@ -20,12 +21,18 @@ class Preprocessor;
 
 namespace launchlint {
 
-/// The changed text, of the same length; nothing if it needs no change.
-using Respelling = std::optional<std::string> (*)(llvm::StringRef Text);
+/// Call it before the file is parsed, and never in a compiler.
+void respellFiles(clang::Preprocessor &PP);
 
-/// Call it before the file is parsed, and never in a compiler. Also is applied
-/// to the project's files.
-void respellFiles(clang::Preprocessor &PP, Respelling Also = nullptr);
+/// What that makes of a project's file; nothing if it needs no change.
+std::optional<std::string> revealAnnotations(llvm::StringRef Text);
+
+/// The headers of the toolkit that may change, as an #include names them.
+llvm::ArrayRef<llvm::StringLiteral> respelledHeaders();
+
+/// The text of such a header for Clang; nothing if it needs no change.
+std::optional<std::string> respellHeader(llvm::StringRef Path,
+                                         llvm::StringRef Text, bool IsForNvcc);
 
 } // namespace launchlint
 

@@ -12,12 +12,9 @@
 #include "llvm/Config/llvm-config.h"
 
 #if LLVM_VERSION_MAJOR >= 22
-/// Declares clang::createInvocation.
-#define LAUNCHLINT_CREATE_INVOCATION_H "clang/Driver/CreateInvocationFromArgs.h"
 /// Declares clang::tidy::ClangTidyModuleRegistry.
 #define LAUNCHLINT_TIDY_REGISTRY_H "clang-tidy/ClangTidyModule.h"
 #else
-#define LAUNCHLINT_CREATE_INVOCATION_H "clang/Frontend/Utils.h"
 #define LAUNCHLINT_TIDY_REGISTRY_H "clang-tidy/ClangTidyModuleRegistry.h"
 #endif
 

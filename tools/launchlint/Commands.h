@@ -37,6 +37,8 @@ ExitStatus runDump(const Invocation &Call);
 ExitStatus runDoctor(const Invocation &Call);
 /// Prints the compile database that Clang's own tools can read.
 ExitStatus runTranslate(const Invocation &Call);
+/// The lint that launchlint-clangd starts.
+ExitStatus runServe(const Invocation &Call);
 
 /// Under --confirm, corrects the findings by what the compiler does.
 llvm::Error confirmIfAsked(const Invocation &Call, llvm::ArrayRef<Job> Jobs,

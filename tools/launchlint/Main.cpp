@@ -49,11 +49,9 @@ struct Subcommand {
   StringLiteral Name;
   ExitStatus (*Run)(const Invocation &);
 };
-constexpr Subcommand Subcommands[] = {{"doctor", runDoctor},
-                                      {"dump", runDump},
-                                      {"explain", runExplain},
-                                      {"merge", runMerge},
-                                      {"translate", runTranslate}};
+constexpr Subcommand Subcommands[] = {
+    {"doctor", runDoctor}, {"dump", runDump},   {"explain", runExplain},
+    {"merge", runMerge},   {"serve", runServe}, {"translate", runTranslate}};
 
 /// The options are made in main, after the category that they belong to.
 class SharedOptions {

@@ -1,7 +1,6 @@
 """A project that CMake's Makefile generator has configured for nvcc, with kernels in a header."""
 
 import json
-import time
 
 from editing import expect, folder, start
 
@@ -46,28 +45,25 @@ with start() as server:
     (fix,) = server.quick_fixes(header, copy)
     expect(server.apply(header, fix))
 
-    # A fix that reaches into another file is not offered in part.
+    # A fix may reach into another file.
+    server.close(header)
     declared = folder / "include/declared.cuh"
     declared.write_text('#include "kernels.cuh"\n__global__ void lookUp(Table, float *);\n')
-    server.close(source)
     copy, _ = expect(
         server.show(source, text.replace("kernels.cuh", "declared.cuh")),
         (5, "param-copy"), (9, "host-pointer"),
     )
-    assert not server.quick_fixes(source, copy)
-    assert any("launchlint --fix" in note["message"] for note in copy["relatedInformation"]), copy
+    (fix,) = server.quick_fixes(source, copy)
+    expect(server.apply(source, fix), (9, "host-pointer"))
+    assert "const __grid_constant__ Table" in server.texts[declared]
+    server.close(declared)
 
     # Files of the host compiler are as they were.
     expect(server.show(folder / "caller.cpp"))
 
-    # clangd looks at the database again after a few seconds.
+    # A changed database counts from the next edit on.
     database.write_text(database.read_text().replace("TABLE_SIZE=64", "TABLE_SIZE=9000"))
-    for attempt in range(100):
-        if any("param-size" in d["message"] for d in server.show(source, text + "\n" * attempt)):
-            break
-        time.sleep(0.5)
-    else:
-        raise AssertionError("the changed database went unnoticed")
+    assert any("param-size" in d["message"] for d in server.show(source, text + "\n"))
 
     # An options file is read at each edit, and its absence is explained.
     entry = next(e for e in json.loads(database.read_text()) if e["file"] == str(source))
