@@ -34,7 +34,7 @@ set(CPACK_PACKAGE_FILE_NAME
     "launchlint-${PROJECT_VERSION}-llvm${LLVM_VERSION_MAJOR}-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_PACKAGE_CONTACT "The launchlint project")
 set(CPACK_PACKAGE_DESCRIPTION
-    "A Clang plugin, a command, a clang-tidy module and a clangd launcher for CUDA C++.")
+    "A Clang plugin, a command, a clang-tidy module and a proxy for clangd for CUDA C++.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

@@ -158,6 +158,8 @@ provide_test_tools() {
     "python jsonschema pyyaml" "python3 python3-jsonschema python3-yaml" || true
   [ ${#missing[@]} = 0 ] || return 0
   find_python || die "found no Python with jsonschema and PyYAML"
+  have clangd-14 || apt_install clangd-14 ||
+    say "clangd 14 could not be installed; the test that needs it will be skipped"
   # Debian lacks actionlint, so it is asked for apart from the rest.
   (provide_commands ccache bear meson pre-commit nvim:neovim:nvim tmux && provide_packaging &&
     provide_commands actionlint && [ ${#missing[@]} = 0 ]) ||

@@ -64,6 +64,8 @@ std::vector<Finding> lintUnit(const ParsedUnit &Unit) {
 
 EditedUnit lintEditedUnit(const ParsedUnit &Unit) {
   EditedUnit Result;
+  // The copy keeps an allowance of instantiations for the kernels.
+  ParsedUnit Wider = Unit;
   UnitLowering Lowering(Unit, /*Linking=*/false);
   Lowering.nameInstances();
   Result.Launches =
@@ -72,7 +74,6 @@ EditedUnit lintEditedUnit(const ParsedUnit &Unit) {
   std::vector<const clang::Decl *> Reached(Unit.Functions.begin(),
                                            Unit.Functions.end());
   llvm::append_range(Reached, Lowering.mentioned());
-  ParsedUnit Wider = Unit;
   Wider.Functions = collectFunctionsIn(Unit.Context, Reached).Functions;
   std::vector<Divergence> Divergences =
       checkKernels(Wider, Result.Findings, nullptr, &Result.Kernels);

@@ -39,13 +39,7 @@ static std::string prefixOf(StringRef File) {
 }
 
 const std::string &installPrefix() {
-  static const std::string Prefix = [] {
-    std::string Above = prefixOf(ownFile());
-    // The library that clangd loads lies in lib/launchlint/.
-    bool IsInLib = StringRef(Above).ends_with("/lib") &&
-                   !sys::fs::exists(Above + "/share/launchlint");
-    return IsInLib ? sys::path::parent_path(Above).str() : Above;
-  }();
+  static const std::string Prefix = prefixOf(ownFile());
   return Prefix;
 }
 

@@ -42,6 +42,14 @@ static bool isOlder(Arch A, Arch B) {
   return std::tie(A.Number, A.Suffix) < std::tie(B.Number, B.Suffix);
 }
 
+/// PyTorch has an extension find its headers by -I, but they are not the
+/// extension's code. Only an installation has these two in one folder.
+static bool isInstalledFramework(StringRef Folder) {
+  Folder.consume_back("/torch/csrc/api/include");
+  return sys::fs::exists(Folder + "/ATen/ATen.h") &&
+         sys::fs::exists(Folder + "/torch/extension.h");
+}
+
 namespace {
 
 class Translator {
@@ -261,11 +269,13 @@ private:
               [](StringRef Path) { return Path != "/usr/include"; });
     for (const std::string &Flag : Flags.Kept) {
       StringRef Path = Flag;
-      if (!Path.consume_front("-isystem") ||
-          (Path != "/usr/include" &&
-           none_of(Result.ToolkitIncludes, [&](StringRef Ours) {
-             return sys::fs::equivalent(Path, Ours);
-           })))
+      if (Path.starts_with("-I") && isInstalledFramework(Path.drop_front(2)))
+        add("-isystem" + Flag.substr(2));
+      else if (!Path.consume_front("-isystem") ||
+               (Path != "/usr/include" &&
+                none_of(Result.ToolkitIncludes, [&](StringRef Ours) {
+                  return sys::fs::equivalent(Path, Ours);
+                })))
         add(Flag);
     }
     for (const std::string &Path : Result.ToolkitIncludes)

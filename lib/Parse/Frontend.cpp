@@ -9,6 +9,7 @@
 #include "Parse/Frontend.h"
 #include "Commands/Installation.h"
 #include "Source/Locations.h"
+#include "Support/Compat.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticDriver.h"
@@ -205,6 +206,15 @@ void runClang(ArrayRef<std::string> Flags, StringRef File,
   Invocation.run();
   if (!Runner.hasRun() && !Errors.Count)
     Errors = {{"Clang rejects the flags; --verbose lists them"}, 1};
+}
+
+void dropIdleWork(Sema &S) {
+  auto &Unused = S.UnusedFileScopedDecls;
+  if (auto First = Unused.begin(nullptr, /*LocalOnly=*/true);
+      First != Unused.end())
+    Unused.erase(First, Unused.end());
+  if (auto *Roots = deferredErrorRoots(S))
+    Roots->clear();
 }
 
 std::vector<FileID> filesParsed(const SourceManager &SM) {

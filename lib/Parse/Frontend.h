@@ -74,6 +74,10 @@ std::map<std::string, uint64_t> markUserFiles(const clang::SourceManager &SM,
 /// The flag that has Clang run this pass over CUDA code.
 std::string flagFor(Pass Which);
 
+/// At the end of the file, Clang would go through thousands of the functions
+/// that it has parsed so far, for warnings and errors that do not count here.
+void dropIdleWork(clang::Sema &S);
+
 } // namespace launchlint
 
 #endif // LAUNCHLINT_PARSE_FRONTEND_H

@@ -10,6 +10,7 @@
 
 #include "Parse/Parse.h"
 #include "Parse/Relevance.h"
+#include "Parse/SharedStart.h"
 #include "Source/Locations.h"
 #include "Source/Respellings.h"
 
@@ -19,6 +20,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -27,22 +29,28 @@ namespace {
 
 /// One try at parsing a file.
 struct Attempt {
-  const Job &Work;
+  PassInput &Input;
   const PassOptions &Options;
   ParserFiles &Files;
   PassResult &Result;
   bool MayRetry;
+  std::optional<SharedStart> Start;
   size_t RepairsBefore = Files.repairs().size();
   /// The precompiled library headers that the file has yet to include.
   llvm::StringSet<> Awaited;
   ParseErrors Errors;
+  bool WasChosen = false;
 
   bool willRetry() const {
     return MayRetry && Files.repairs().size() != RepairsBefore;
   }
   bool isLost() const {
-    return Options.StopsAtError && Options.Which == Pass::Host &&
-           Errors.Count && !willRetry();
+    return (Start && Start->differs()) ||
+           ((Options.StopsAtError || Start) && Options.Which == Pass::Host &&
+            Errors.Count && !willRetry());
+  }
+  bool hasAllHeaders() const {
+    return Awaited.empty() && (!Start || Start->fits());
   }
 };
 
@@ -54,44 +62,60 @@ public:
   bool shouldSkipFunctionBody(Decl *D) override { return isBodyIrrelevant(*D); }
 
   void InitializeSema(Sema &S) override {
+    Parser = &S;
     // A description lists the shared variables of all that a kernel calls.
-    if (Try.Options.SkipBodies && !Try.Work.Options.DescribeKernels)
+    if (Try.Options.SkipBodies && !Try.Input.Work->Options.DescribeKernels)
       Instantiator = &S;
-    if (Try.Work.hasNvccDialect())
+    if (Try.Input.Work->hasNvccDialect())
       Try.Errors.Parser = &S;
   }
 
-  bool HandleTopLevelDecl(DeclGroupRef) override { return !Try.isLost(); }
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    if (!Try.Start || !Group.isSingleDecl() ||
+        !Try.Start->endsAt(*Group.getSingleDecl()))
+      return !Try.isLost();
+    Try.Start->complete(*Parser);
+    if (Try.isLost() || Try.willRetry())
+      return false;
+    dropIdleWork(*Parser);
+    Try.Input = Try.Options.Choose();
+    Try.WasChosen = true;
+    std::ignore = llvm::sys::fs::set_current_path(Try.Input.Work->Directory);
+    Try.Start->enter(Try.Input.Work->File, PP);
+    return !Try.isLost();
+  }
 
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *D) override {
     if (Instantiator && Libraries.canWait(*D))
       putOff(*D, *Instantiator);
+    else if (Try.Start)
+      Try.Start->noteQueued(*D);
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
-    if (Try.willRetry() || Try.isLost() || !Try.Awaited.empty())
+    if (Try.willRetry() || Try.isLost() || !Try.hasAllHeaders())
       return;
-    Try.Result.Unit.Inputs.merge(
+    Try.Input.Unit.Inputs.merge(
         markUserFiles(Context.getSourceManager(), Try.Files));
-    Settings Options = Try.Work.Options;
+    Settings Options = Try.Input.Work->Options;
     applyMemoryMode(PP, Options);
     auto [Functions, Variables] = collectFunctions(Context);
     ParsedUnit Unit{Context,
                     PP,
                     *Regions,
                     Options,
-                    Try.Work.GPU,
+                    Try.Input.Work->GPU,
                     std::move(Functions),
                     std::move(Variables)};
     Unit.Instantiator = Instantiator;
-    summarizeUnit(Unit, Try.Result.Unit);
+    summarizeUnit(Unit, Try.Input.Unit);
   }
 
 private:
   Attempt &Try;
   Preprocessor &PP;
   std::shared_ptr<ArchRegions> Regions;
-  Sema *Instantiator = nullptr;
+  Sema *Parser = nullptr, *Instantiator = nullptr;
   LibraryInstances Libraries;
 };
 
@@ -121,6 +145,8 @@ private:
     Compiler.getDiagnostics().setFatalsAsError(true);
     Preprocessor &PP = Compiler.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<IncludeWatcher>(Try));
+    if (Try.Start)
+      Try.Start->watch(PP);
     showBuildMacros(PP, Try.Options.View);
     respellFiles(PP);
     return std::make_unique<Summarizer>(Try, PP);
@@ -150,8 +176,8 @@ private:
 
 static void parse(Attempt &Try) {
   const PassOptions &Options = Try.Options;
-  std::vector<std::string> Flags = Try.Work.ClangFlags;
-  if (Try.Work.IsCuda)
+  std::vector<std::string> Flags = Try.Input.Work->ClangFlags;
+  if (Try.Input.Work->IsCuda)
     Flags.push_back(flagFor(Options.Which));
   if (Options.Header)
     for (StringRef Name : Options.Header->Headers)
@@ -160,12 +186,19 @@ static void parse(Attempt &Try) {
     Invocation.getFrontendOpts().SkipFunctionBodies = Options.SkipBodies;
     if (Options.Header)
       Options.Header->apply(Invocation, Try.Files);
+    if (Try.Start)
+      Try.Start->apply(Invocation, Try.Files);
     if (Try.RepairsBefore)
       Repairs::apply(Invocation);
   };
-  ParseErrors &Errors = Try.Errors;
-  runClang(Flags, Try.Work.File, &Try.Files, Adjust,
-           std::make_unique<SummarizeAction>(Try), Errors);
+  // The driver takes the language from the file's name.
+  std::string File = Try.Input.Work->File;
+  if (Try.Start) {
+    File = (SharedStart::NoFile + llvm::sys::path::extension(File)).str();
+    Try.Files.addGenerated(File, "");
+  }
+  runClang(Flags, File, &Try.Files, Adjust,
+           std::make_unique<SummarizeAction>(Try), Try.Errors);
 }
 
 static void addErrors(ArrayRef<std::string> Messages, size_t Count,
@@ -222,31 +255,39 @@ static bool judgeDevicePass(const ParseErrors &Errors,
   return !InBoth.empty();
 }
 
-PassResult runPass(const Job &Work, const PassOptions &Options,
-                   const FileOverlay &Overlay, UnitResult Unit) {
-  PassResult Result{std::move(Unit)};
+PassResult runPass(PassInput Input, const PassOptions &Options,
+                   const FileOverlay &Overlay) {
+  PassResult Result;
+  const Job &Work = *Input.Work;
   // Search paths are absolute, so a directory that is gone may do no harm.
   std::ignore = llvm::sys::fs::set_current_path(Work.Directory);
   auto Files = llvm::makeIntrusiveRefCnt<ParserFiles>(Overlay);
-  if (auto Opened = Files->status(Work.File); !Opened) {
-    Result.Unit.Errors.push_back("cannot read the file: " +
-                                 Opened.getError().message());
+  bool Shares = !Options.Start.Leading.empty();
+  if (auto Problem =
+          Shares ? std::error_code() : Files->status(Work.File).getError()) {
+    Result.Unit = std::move(Input.Unit);
+    Result.Unit.Errors.push_back("cannot read the file: " + Problem.message());
     Result.Files = Files->dependencies();
     return Result;
   }
 
   for (unsigned RetriesLeft = Work.IsCuda ? MaxRepairRounds : 0;;
        --RetriesLeft) {
-    Attempt Try{Work, Options, *Files, Result, RetriesLeft != 0};
+    Attempt Try{Input, Options, *Files, Result, RetriesLeft != 0};
+    if (Shares)
+      Try.Start.emplace(Options.Start);
     parse(Try);
+    // A file that needs a repair is parsed again from its first line.
+    Shares &= !Try.WasChosen;
     if (Try.willRetry())
       continue;
+    Result.Unit = std::move(Input.Unit);
     bool Failed = Options.Which == Pass::Host
                       ? judgeHostPass(Try.Errors, Result)
-                      : judgeDevicePass(Try.Errors, Options.Undecided, Result);
-    Result.HeadersDidNotFit = Options.Header &&
-                              !Options.Header->Headers.empty() &&
-                              (!Try.Awaited.empty() || Failed);
+                      : judgeDevicePass(Try.Errors, Input.Undecided, Result);
+    Result.HeadersDidNotFit =
+        (Try.Start || (Options.Header && !Options.Header->Headers.empty())) &&
+        (!Try.hasAllHeaders() || Failed);
     Result.Files = Files->dependencies();
     Result.UsedOverlay = Files->usedOverlay();
     return Result;

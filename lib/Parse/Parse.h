@@ -12,6 +12,7 @@
 #include "Commands/Job.h"
 #include "Parse/Fallback.h"
 #include "Parse/Precompile.h"
+#include "Parse/StartPlan.h"
 
 namespace launchlint {
 
@@ -22,8 +23,8 @@ struct PassResult {
   /// Errors that spoil nothing, each with the reason.
   std::vector<std::string> Tolerated;
 
-  /// The file did not include every library header that was precompiled for
-  /// it, or had errors that they may have caused.
+  /// The file did not include the shared headers as they were parsed, or had
+  /// errors that they may have caused.
   bool HeadersDidNotFit = false;
   /// The host pass's errors in device code, on which the device pass decides.
   std::vector<DeviceError> Undecided;
@@ -36,6 +37,15 @@ struct PassResult {
   }
 };
 
+/// What belongs to one file.
+struct PassInput {
+  const Job *Work;
+  /// The pass is added to it.
+  UnitResult Unit;
+  /// What the host pass left undecided.
+  std::vector<DeviceError> Undecided;
+};
+
 struct PassOptions {
   Pass Which = Pass::Host;
   /// Null to parse the runtime's headers too.
@@ -44,14 +54,15 @@ struct PassOptions {
   ClangView View;
   /// The result is of no use if there is an error.
   bool StopsAtError = false;
-  /// What the host pass left undecided.
-  std::vector<DeviceError> Undecided;
+  /// Headers to parse first. Choose is then called, unless they have errors,
+  /// for the file to go on with. It must have the flags of the one given.
+  StartHeaders Start;
+  llvm::function_ref<PassInput()> Choose;
 };
 
-/// Adds a pass to Unit. Must run in a process of its own, as it changes the
-/// current directory.
-PassResult runPass(const Job &Work, const PassOptions &Options,
-                   const FileOverlay &Overlay, UnitResult Unit);
+/// Must run in a process of its own, as it changes the current directory.
+PassResult runPass(PassInput Input, const PassOptions &Options,
+                   const FileOverlay &Overlay);
 
 } // namespace launchlint
 

@@ -12,7 +12,6 @@
 #include "Source/BuildMacros.h"
 #include "Source/Directives.h"
 #include "Source/Respellings.h"
-#include "Support/Compat.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -99,21 +98,10 @@ private:
     size_t Read = Reader.getCurrentBufferOffset();
     if (Read < Target || Read > Try.Text.size() + 1 || Try.willRetry())
       return;
-    dropIdleWork();
+    dropIdleWork(*Try.Parser);
     StringRef Buffer = Reader.getBuffer();
     Try.Text = std::exchange(Try.Resume, nullptr)(describe(Read, Buffer));
     overwrite(Buffer, Read);
-  }
-
-  /// At the end of the file, Clang would go through thousands of the headers'
-  /// functions, for warnings and for errors that do not count here.
-  void dropIdleWork() {
-    auto &Unused = Try.Parser->UnusedFileScopedDecls;
-    if (auto First = Unused.begin(nullptr, /*LocalOnly=*/true);
-        First != Unused.end())
-      Unused.erase(First, Unused.end());
-    if (auto *Roots = deferredErrorRoots(*Try.Parser))
-      Roots->clear();
   }
 
   Pause describe(size_t Read, StringRef Buffer) {

@@ -10,12 +10,13 @@
 #include "Parse/Relevance.h"
 #include "Source/BuildMacros.h"
 #include "Source/Respellings.h"
-#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/DeclGroup.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/SemaConsumer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 #include <cstdio>
@@ -84,8 +85,18 @@ private:
   bool InSource = false;
 };
 
-class BodySkipper : public ASTConsumer {
+/// Leaves out what no file that loads the header has a use for.
+class Trimmer : public SemaConsumer {
   bool shouldSkipFunctionBody(Decl *D) override { return isBodyIrrelevant(*D); }
+  void InitializeSema(Sema &S) override { Parser = &S; }
+  bool HandleTopLevelDecl(DeclGroupRef) override {
+    dropIdleWork(*Parser);
+    return true;
+  }
+  // Those of the layer below arrive before there is a parser.
+  void HandleInterestingDecl(DeclGroupRef) override {}
+
+  Sema *Parser = nullptr;
 };
 
 class PrecompileAction : public GeneratePCHAction {
@@ -103,7 +114,7 @@ private:
     Consumers.push_back(GeneratePCHAction::CreateASTConsumer(Compiler, File));
     if (!Consumers.back())
       return nullptr;
-    Consumers.push_back(std::make_unique<BodySkipper>());
+    Consumers.push_back(std::make_unique<Trimmer>());
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 

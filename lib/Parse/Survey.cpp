@@ -29,10 +29,12 @@ public:
       : PP(PP), Result(Result), Braces(Braces) {}
 
   bool FileNotFound(StringRef Name) override {
-    if (costOfHeader(Name) && Seen.insert(Name).second && Braces == 0)
-      Result.Includes.push_back({Name.str(),
-                                 static_cast<unsigned>(Result.Defined.size()),
-                                 static_cast<unsigned>(Result.Tested.size())});
+    if (!costOfHeader(Name) || !Seen.insert(Name).second || Braces != 0)
+      return true;
+    Result.Includes.push_back({Name.str(),
+                               static_cast<unsigned>(Result.Defined.size()),
+                               static_cast<unsigned>(Result.Tested.size())});
+    Result.Beginnings.Libraries.emplace_back(Name);
     return true;
   }
 
@@ -95,6 +97,8 @@ private:
   void ExecuteAction() override {
     Preprocessor &PP = getCompilerInstance().getPreprocessor();
     PP.addPPCallbacks(std::make_unique<Surveyor>(PP, Result, Braces));
+    auto *Finder = new StartFinder(PP, Result.Beginnings);
+    PP.addPPCallbacks(std::unique_ptr<PPCallbacks>(Finder));
     showBuildMacros(PP);
     PP.IgnorePragmas();
     PP.SetMacroExpansionOnlyInDirectives();
@@ -102,6 +106,7 @@ private:
     Token Next;
     do {
       PP.Lex(Next);
+      Finder->sawToken();
       Braces += Next.is(tok::l_brace) - Next.is(tok::r_brace);
     } while (Next.isNot(tok::eof));
   }

@@ -12,6 +12,7 @@
 
 #include "Commands/Job.h"
 #include "Parse/Dependencies.h"
+#include "Parse/StartPlan.h"
 #include <string>
 #include <vector>
 
@@ -34,9 +35,10 @@ struct Survey {
   /// in order.
   std::vector<std::string> Defined, Tested;
   bool TestsArchitecture = false;
+  Starts Beginnings;
 
   template <class Archive> void fields(Archive &A) {
-    A(Includes, Defined, Tested, TestsArchitecture);
+    A(Includes, Defined, Tested, TestsArchitecture, Beginnings);
   }
 };
 

@@ -1,14 +1,16 @@
 //===- Runner.cpp - Analyses the files of a project -----------------------===//
 //
-// A job is looked up in the cache. If it is not there, it waits for its
-// precompiled header, runs the host pass, and then the device pass if that
-// sees other code. All of this is driven from one thread, as tasks end.
+// A job is looked up in the cache. If it is not there, it joins a batch or
+// waits for its precompiled header, runs the host pass, and then the device
+// pass if that sees other code. All of this is driven from one thread, as tasks
+// end.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Run/Runner.h"
 #include "Commands/Causes.h"
 #include "Parse/Parse.h"
+#include "Run/Batch.h"
 #include "Run/Cache.h"
 #include "Run/Prelude.h"
 #include "llvm/ADT/StringExtras.h"
@@ -40,8 +42,14 @@ public:
   std::vector<UnitResult> run() {
     for (size_t I = 0; I < Jobs.size(); ++I)
       begin(I);
-    planPreludes();
-    for (size_t Index : Stale)
+    constexpr size_t FewestToPlan = 5;
+    std::vector<size_t> Others = Stale;
+    if (Options.TakeShortCuts && Stale.size() >= FewestToPlan) {
+      surveyFiles();
+      Others = startBatches();
+      planPreludes(Others);
+    }
+    for (size_t Index : Others)
       startPass(Index, Pass::Host);
     Pool.run();
     showProgress("");
@@ -126,10 +134,7 @@ private:
     }
   }
 
-  void planPreludes() {
-    constexpr size_t FewestFiles = 5;
-    if (!Options.TakeShortCuts || Stale.size() < FewestFiles)
-      return;
+  void surveyFiles() {
     for (size_t Index : Stale)
       Pool.add(
           [this, Index] {
@@ -144,10 +149,65 @@ private:
             showProgress(Jobs[Index].File);
           });
     Pool.run();
+  }
 
+  /// Returns the stale jobs that are in none.
+  std::vector<size_t> startBatches() {
+    std::vector<const Job *> Works;
+    std::vector<const Starts *> Files;
+    for (size_t Index : Stale) {
+      Works.push_back(&Jobs[Index]);
+      Files.push_back(&States[Index].Includes.Beginnings);
+    }
+    std::vector<size_t> Others = Stale;
+    for (StartGroup &Batch : planBatches(Works, Files, Pool.parallelism())) {
+      for (size_t &Member : Batch.Members)
+        erase(Others, Member = Stale[Member]);
+      startBatch(std::move(Batch), Pass::Host);
+    }
+    return Others;
+  }
+
+  PassInput inputOf(size_t Index) const {
+    return {&Jobs[Index], States[Index].Result.Unit, States[Index].Undecided};
+  }
+
+  void startBatch(StartGroup Batch, Pass Which) {
+    std::vector<PassInput> Inputs;
+    for (size_t Index : Batch.Members) {
+      log(Jobs[Index], "shares a parse up to " + Batch.Headers.Leading.back() +
+                           (Batch.Headers.Libraries.empty() ? "" : ", with ") +
+                           join(Batch.Headers.Libraries, ", "));
+      Inputs.push_back(inputOf(Index));
+    }
+    PassOptions How{Which};
+    How.Start = Batch.Headers;
+    auto Done = [this, Batch = std::move(Batch),
+                 Which](std::vector<PassOutcome> Outcomes) {
+      StartGroup Next{Batch.Headers};
+      for (auto [Place, Index] : enumerate(Batch.Members))
+        if (Outcomes.empty())
+          parseAlone(Index, Which);
+        else if (endPass(Index, Which, Outcomes[Place]))
+          Next.Members.push_back(Index);
+      if (Next.Members.size() == 1)
+        startPass(Next.Members.front(), Pass::Device);
+      else if (!Next.Members.empty())
+        startBatch(std::move(Next), Pass::Device);
+    };
+    addBatch(Pool, std::move(Inputs), std::move(How), Options.Overlay,
+             std::move(Done));
+  }
+
+  void parseAlone(size_t Index, Pass Which) {
+    log(Jobs[Index], "parsing again without the shared library headers");
+    startPass(Index, Which);
+  }
+
+  void planPreludes(ArrayRef<size_t> Indices) {
     for (Pass Which : {Pass::Host, Pass::Device}) {
       std::map<std::vector<std::string>, std::vector<size_t>> Groups;
-      for (size_t Index : Stale)
+      for (size_t Index : Indices)
         if (Which == Pass::Host || States[Index].Includes.TestsArchitecture)
           Groups[preludeFlags(Jobs[Index], Which)].push_back(Index);
       for (const auto &[Flags, Members] : Groups) {
@@ -168,19 +228,15 @@ private:
                                       const std::vector<std::string> &Lists) {
       State &Current = States[Index];
       append_range(Current.Result.Lists, Lists);
-      PassOptions How{Which,
-                      Header,
-                      Options.TakeShortCuts,
-                      Current.Ways.view(),
-                      Current.Ways.isTrying(),
-                      Current.Undecided};
+      PassOptions How{Which, Header, Options.TakeShortCuts, Current.Ways.view(),
+                      Current.Ways.isTrying()};
       Pool.add(
           [this, Index, How] {
-            return toBytes(runPass(Jobs[Index], How, Options.Overlay,
-                                   std::move(States[Index].Result.Unit)));
+            return toBytes(runPass(inputOf(Index), How, Options.Overlay));
           },
           [this, Index, Which](Expected<std::string> Bytes) {
-            endPass(Index, Which, std::move(Bytes));
+            if (endPass(Index, Which, PassOutcome::of(std::move(Bytes), Pool)))
+              startPass(Index, Pass::Device);
           });
     };
     // Making a header costs more than one parse, so it must be used again.
@@ -192,23 +248,23 @@ private:
       Start(nullptr, {});
   }
 
-  void endPass(size_t Index, Pass Which, Expected<std::string> Bytes) {
+  /// Returns whether the device pass is to follow.
+  bool endPass(size_t Index, Pass Which, const PassOutcome &Outcome) {
     State &Current = States[Index];
     UnitResult &Unit = Current.Result.Unit;
     log(Jobs[Index], Twine(Which == Pass::Host ? "the host" : "the device") +
-                         " pass took " + Pool.timeTaken());
-    std::optional<PassResult> Ended;
-    if (Bytes)
-      Ended = fromBytes<PassResult>(*Bytes);
+                         " pass took " + Outcome.TimeTaken);
+    std::optional<PassResult> Ended = fromBytes<PassResult>(Outcome.Bytes);
     if (!Ended) {
-      Unit.Errors.push_back(Bytes ? "the parser gave no result"
-                                  : toString(Bytes.takeError()));
-      return end(Index);
+      Unit.Errors.push_back(Outcome.Failure.empty()
+                                ? "the parser gave no result"
+                                : Outcome.Failure);
+      end(Index);
+      return false;
     }
-
     if (Ended->HeadersDidNotFit) {
-      log(Jobs[Index], "parsing again without the shared library headers");
-      return startPass(Index, Which);
+      parseAlone(Index, Which);
+      return false;
     }
 
     bool HadFailed = !Unit.Errors.empty();
@@ -221,7 +277,14 @@ private:
     for (const std::string &Message : Ended->Tolerated)
       log(Jobs[Index], Message);
     if (Which == Pass::Host && Unit.WantsDevicePass && Jobs[Index].IsCuda)
-      return startPass(Index, Pass::Device);
+      return true;
+    conclude(Index);
+    return false;
+  }
+
+  void conclude(size_t Index) {
+    State &Current = States[Index];
+    UnitResult &Unit = Current.Result.Unit;
     if (Current.Ways.retry(Unit, Current.Suspects)) {
       log(Jobs[Index], "parsing again with more of Clang's own macros: " +
                            Unit.Errors.front());

@@ -29,19 +29,18 @@ void Workers::add(Work Run, Completion Done, bool Urgent) {
                  {std::move(Run), std::move(Done)});
 }
 
-[[noreturn]] static void runInChild(Workers::Work &Task, int Pipe) {
-  std::string Result;
-  runOnLargeStack([&] { Result = Task(); });
+void Workers::endTask(StringRef Result) const {
   alarm(0);
-  raw_fd_ostream Out(Pipe, /*shouldClose=*/false, /*unbuffered=*/true);
+  raw_fd_ostream Out(ResultPipe, /*shouldClose=*/false, /*unbuffered=*/true);
   Out << Result;
   _exit(Out.has_error());
 }
 
-void Workers::start(Task Next) {
+bool Workers::start(Task &Next) {
   auto Refuse = [&](int Number) {
     Next.Done(
         createStringError("cannot start a process: " + sys::StrError(Number)));
+    return true;
   };
   int Ends[2];
   if (pipe(Ends) != 0)
@@ -50,7 +49,10 @@ void Workers::start(Task Next) {
   int Number = errno;
   if (Next.Process == 0) {
     close(Ends[0]);
-    runInChild(Next.Run, Ends[1]);
+    ResultPipe = Ends[1];
+    // The other tasks are the parent's.
+    Running.clear();
+    return false;
   }
   close(Ends[1]);
   if (Next.Process < 0) {
@@ -60,6 +62,19 @@ void Workers::start(Task Next) {
   Next.Pipe = Ends[0];
   Next.Started = std::chrono::steady_clock::now();
   Running.push_back(std::move(Next));
+  return true;
+}
+
+std::optional<Expected<std::string>> Workers::branch() {
+  // Each copy has the time limit to itself.
+  alarm(0);
+  std::optional<Expected<std::string>> Result;
+  Task Copy{nullptr,
+            [&](Expected<std::string> Bytes) { Result = std::move(Bytes); }};
+  if (start(Copy))
+    while (!Running.empty())
+      waitForOutput();
+  return Result;
 }
 
 std::string Workers::timeTaken() const {
@@ -105,7 +120,8 @@ void Workers::run() {
     }
     Task Next = std::move(Waiting.front());
     Waiting.pop_front();
-    start(std::move(Next));
+    if (!start(Next))
+      runOnLargeStack([&] { endTask(Next.Run()); });
   }
 }
 

@@ -12,6 +12,7 @@
 #include "llvm/Support/Error.h"
 #include <chrono>
 #include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,13 @@ public:
   /// For a completion: how long its task took, as "1.2 s".
   std::string timeTaken() const;
 
+  /// For a task: copies its process, like fork. In the copy this gives nothing,
+  /// and the task goes on. In the first it gives what the task then returned.
+  std::optional<llvm::Expected<std::string>> branch();
+  /// For a task: ends it, as if it had returned this.
+  [[noreturn]] void endTask(llvm::StringRef Result) const;
+  unsigned parallelism() const { return Parallelism; }
+
 private:
   struct Task {
     Work Run;
@@ -45,7 +53,8 @@ private:
     std::chrono::steady_clock::time_point Started;
   };
 
-  void start(Task Next);
+  /// Returns false in the child.
+  bool start(Task &Next);
   void waitForOutput();
   void finish(Task Ended);
 
@@ -56,6 +65,8 @@ private:
   std::deque<Task> Waiting;
   std::vector<Task> Running;
   std::chrono::duration<double> LastTaken{};
+  /// In a child, where its result goes.
+  int ResultPipe = -1;
 };
 
 } // namespace launchlint

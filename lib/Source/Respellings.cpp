@@ -107,7 +107,9 @@ namespace {
 
 class Respeller : public PPCallbacks {
 public:
-  explicit Respeller(Preprocessor &PP) : PP(PP), SM(PP.getSourceManager()) {
+  explicit Respeller(Preprocessor &PP) : PP(PP), SM(PP.getSourceManager()) {}
+
+  void respellMain() {
     if (OptionalFileEntryRef Main = SM.getFileEntryRefForID(SM.getMainFileID()))
       respellProject(*Main);
   }
@@ -153,7 +155,10 @@ private:
 
 } // namespace
 
+void respellMainFile(Preprocessor &PP) { Respeller(PP).respellMain(); }
+
 void respellFiles(Preprocessor &PP) {
+  respellMainFile(PP);
   PP.addPPCallbacks(std::make_unique<Respeller>(PP));
 }
 

@@ -23,6 +23,8 @@ namespace launchlint {
 
 /// Call it before the file is parsed, and never in a compiler.
 void respellFiles(clang::Preprocessor &PP);
+/// For a main file that takes the place of the first.
+void respellMainFile(clang::Preprocessor &PP);
 
 /// What that makes of a project's file; nothing if it needs no change.
 std::optional<std::string> revealAnnotations(llvm::StringRef Text);

@@ -18,7 +18,8 @@ namespace launchlint {
 
 static cl::opt<bool> ApplyFixes(
     "fix", cl::cat(optionCategory()),
-    cl::desc("Apply the fixes; those for advice only if --checks names it"));
+    cl::desc(
+        "Apply the fixes; the optional ones need their check in --checks"));
 static cl::opt<bool>
     DryRun("dry-run", cl::cat(optionCategory()),
            cl::desc("With --fix, print a patch and change nothing"));

@@ -32,7 +32,7 @@ ExitStatus fail(Error Problem) {
 namespace {
 
 constexpr StringLiteral Overview =
-    R"(Checks what crosses from host to device at CUDA kernel launches.
+    R"(Checks what crosses between host and device in CUDA C++.
 
   launchlint [options] FILE... [-- COMPILER FLAGS]
   launchlint [options] -p BUILD_DIR [FILE...]

@@ -30,6 +30,8 @@ for options in (
     {"fallbackFlags": ["-DFAULTY"]},
     {"compilationDatabaseChanges": given},
 ):
+    # The folders above have the database of the tests' own build.
+    config.write_text("CompileFlags: {CompilationDatabase: None}" * ("fallbackFlags" in options))
     with start(initializationOptions=options) as server:
         expect(server.show(path), FOUND)
 
@@ -57,5 +59,5 @@ with start() as server:
     assert "not analysed whole" in shown[0]["message"] and "a.cu:7" in shown[0]["message"], shown
 
 with start("--launchlint-on-save=always") as server:
-    expect(server.show(path), FOUND)
+    expect(server.show(path), (4, "invalid-pointer"))
     assert "'--launchlint-on-save=always' is not understood" in server.told[0], server.told

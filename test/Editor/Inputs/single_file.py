@@ -33,9 +33,10 @@ with start() as server:
     assert "lookUp(const __grid_constant__ Table table," in fixed, fixed
 
     # The rest of clangd still works.
-    place = {"textDocument": {"uri": path.as_uri()}, "position": {"line": 6, "character": 3}}
+    call = {"line": 2, "character": fixed.split("\n")[2].index("second")}
+    place = {"textDocument": {"uri": path.as_uri()}, "position": call}
     (definition,) = server.request("textDocument/definition", place)
-    assert definition["range"]["start"]["line"] == 3, definition
+    assert definition["range"]["start"]["line"] == 1, definition
     place["position"] = {"line": 1, "character": 72}
     items = server.request("textDocument/completion", place)["items"]
     assert any(item["insertText"] == "values" for item in items), items

@@ -6,7 +6,7 @@ from pathlib import Path
 
 tree, *folders = sys.argv[1:]
 files = [path for path in Path(tree).rglob("*") if path.is_file()]
-assert any(path.name == "clangd.so" for path in files)
+assert any(path.name == "launchlint-clangd" for path in files)
 for path in files:
     for folder in folders:
         names = re.findall(re.escape(folder.encode()) + rb"/[^\0\n]*", path.read_bytes())
