@@ -1,7 +1,8 @@
 //===- Proxy.cpp - Between the editor, clangd and the lint ----------------===//
 //
 // Only a file that is being opened holds clangd up, until its command has been
-// translated: clangd would otherwise parse it twice, and first with errors.
+// translated: clangd would otherwise parse it twice, and first with errors. The
+// lint in turn is held up while a completion needs the processor.
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,8 +40,10 @@ public:
   void run() {
     while (!Clangd.hasEnded()) {
       constexpr int MillisecondsAtATime = 100;
-      Channel::exchange({&Editor, &Clangd, &Lint},
-                        Held.empty() ? -1 : MillisecondsAtATime);
+      Channel::exchange({&Editor, &Clangd, &Lint}, !ForLint.empty() ? 1
+                                                   : Held.empty()
+                                                       ? -1
+                                                       : MillisecondsAtATime);
       while (std::optional<std::string> Body = Editor.receive())
         fromEditor(std::move(*Body));
       while (std::optional<std::string> Body = Lint.receive())
@@ -50,6 +53,7 @@ public:
       if (Lint.hasEnded() && std::exchange(HasLint, false))
         loseLint();
       release();
+      releaseToLint();
       if (Editor.hasEnded() && Held.empty())
         Clangd.hangUp();
     }
@@ -62,7 +66,7 @@ private:
   struct HeldMessage {
     std::string Body;
     /// The number of files that had been opened, with this message.
-    unsigned Opened;
+    unsigned Opened = 0;
     Clock::time_point Since = Clock::now();
   };
 
@@ -74,6 +78,15 @@ private:
       Translated = std::max(Translated, Held.front().Opened);
       Clangd.send(Held.front().Body);
     }
+  }
+
+  /// An editor asks for a completion right after the edit that calls for it.
+  void releaseToLint() {
+    using std::chrono::milliseconds;
+    milliseconds Delay(Completing.empty() ? 1 : 500);
+    for (; !ForLint.empty() && Clock::now() > ForLint.front().Since + Delay;
+         ForLint.pop_front())
+      Lint.send(ForLint.front().Body);
   }
 
   static std::string keyOf(const json::Value &Id) {
@@ -97,7 +110,9 @@ private:
     if (Method == "textDocument/didOpen" || Method == "textDocument/didChange")
       Documents[Uri].edited(Document.getInteger("version").value_or(0));
     if (Method == "initialize" || Method.contains("/did"))
-      Lint.send(Body);
+      ForLint.push_back({Body});
+    if (Method == "textDocument/completion")
+      Completing = keyOf(memberOf(Message, {"id"}));
     if (is_contained(
             {"initialize", "textDocument/codeAction", "textDocument/hover"},
             Method))
@@ -115,7 +130,10 @@ private:
   }
 
   void fromClangd(StringRef Body) {
-    // Completions are large, and cannot be of interest.
+    // Completions are large, so they are not parsed. clangd sorts the keys.
+    if (!Completing.empty() &&
+        Body.take_front(1000).contains("\"id\":" + Completing + ","))
+      Completing.clear();
     if (Requests.empty() && !Body.contains(Publish))
       return Editor.send(Body);
     json::Object Message = parseMessage(Body);
@@ -218,7 +236,9 @@ private:
   StringMap<Merger> Documents;
   /// Those whose replies are added to, by their ids.
   std::map<std::string, json::Object> Requests;
-  std::deque<HeldMessage> Held;
+  std::deque<HeldMessage> Held, ForLint;
+  /// The id of the last completion, until it is answered.
+  std::string Completing;
   /// How many files the editor has opened, how many of them the lint has
   /// answered, and how many clangd may see.
   unsigned Opened = 0, Answered = 0, Translated = 0;

@@ -10,6 +10,7 @@
 #include "Protocol/Messages.h"
 #include <csignal>
 #include <fcntl.h>
+#include <sched.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -22,6 +23,9 @@ ExitStatus runServe(const Invocation &Call) {
         "'serve' is for launchlint-clangd; point your editor at that"));
   Client Editor{Call.Request.Files.front()};
   std::signal(SIGPIPE, SIG_IGN);
+  // Neither this process nor its copies then displace clangd when they wake.
+  sched_param Priority{};
+  sched_setscheduler(0, SCHED_BATCH, &Priority);
   // Nothing that a child prints or reads may get into the protocol.
   Channel Proxy(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0),
                 fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
