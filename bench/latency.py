@@ -51,12 +51,13 @@ def time_edit(server: Server, path: Path, text: str, lints: bool) -> Latency:
     )
     completion = time.monotonic() - start
     server.edit(path, text + "mset;")
-    server.published(path, is_linted if lints else bool)
+    server.published(path, lambda params: not lints or is_linted(params))
     return Latency(diagnostics, completion, findings)
 
 
 def median(seen: list[Latency]) -> Latency:
-    return Latency(*map(statistics.median, zip(*(vars(one).values() for one in seen))))
+    columns = zip(*(vars(one).values() for one in seen))
+    return Latency(*(float(statistics.median(column)) for column in columns))
 
 
 def translated(launchlint: Path, clangd: str, flags: list[str], path: Path) -> Json:

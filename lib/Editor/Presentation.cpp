@@ -133,7 +133,6 @@ private:
                                     : F.Level == Severity::Note ? AsInformation
                                                                 : AsWarning,
                                     Message);
-    Shown["code"] = Check;
     if (Editor.ShowsRelatedPlaces)
       Shown["relatedInformation"] = std::move(Related);
     if (Change)

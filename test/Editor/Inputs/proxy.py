@@ -12,7 +12,7 @@ def count_is(count):
 
 with start() as server:
     (pointer,) = expect(server.show(main), (8, "host-pointer"))
-    assert pointer["code"] == "launchlint-host-pointer" and pointer["severity"] == 2, pointer
+    assert pointer["source"] == "launchlint" and pointer["severity"] == 2, pointer
 
     # A kernel shows every launch, and a launch only itself. clangd's text comes first.
     kernel = server.hover(main, 2, 24)
