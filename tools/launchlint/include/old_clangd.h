@@ -12,6 +12,6 @@
 // It turns a launch into a call of this function.
 extern "C" cudaError_t cudaConfigureCall(dim3 grid, dim3 block,
                                          size_t shared = 0,
-                                         cudaStream_t stream = 0);
+                                         cudaStream_t stream = nullptr);
 
 #endif // LAUNCHLINT_OLD_CLANGD_H
