@@ -150,6 +150,7 @@ provide_build_tools() {
 }
 
 provide_test_tools() {
+  local all_modules="jsonschema, yaml, ensurepip, wheel"
   provide_build_tools FileCheck not count split-file clangd clang-tidy
   provide_commands git make
   [ -f /usr/include/gtest/gtest.h ] || [ -f "$prefixes/gtest/include/gtest/gtest.h" ] ||
@@ -161,9 +162,12 @@ provide_test_tools() {
   have clangd-14 || apt_install clangd-14 ||
     say "clangd 14 could not be installed; the test that needs it will be skipped"
   # Debian lacks actionlint, so it is asked for apart from the rest.
-  (provide_commands ccache bear meson pre-commit nvim:neovim:nvim tmux && provide_packaging &&
+  (provide_commands ccache bear meson pre-commit nvim:neovim:nvim tmux readelf:binutils &&
+    { find_python "$all_modules" || provide "Python with wheel and venv" "$prefixes/tools" \
+      "python jsonschema pyyaml wheel" "python3-jsonschema python3-yaml python3-venv python3-wheel"; } &&
     provide_commands actionlint && [ ${#missing[@]} = 0 ]) ||
     say "some optional tools could not be installed; the tests that need them will be skipped"
+  find_python "$all_modules" || find_python
   for lit in "$llvm/bin/lit" "$llvm/build/utils/lit/lit.py"; do
     [ -f "$lit" ] && return
   done

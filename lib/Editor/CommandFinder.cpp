@@ -188,6 +188,9 @@ FileCommand CommandFinder::find(const std::string &Path) {
   Result.ForClangd = forClangd(Entry, UserFlags);
   if (Error Problem = translate(Entry, UserFlags, Config, Result.Work))
     Result.Work.Problem = toString(std::move(Problem));
+  Result.OverrulesClangd = Result.Work.hasNvccDialect() &&
+                           !is_contained(Config.Add, "--cuda-device-only") &&
+                           !is_contained(UserFlags, "--cuda-device-only");
   return Result;
 }
 

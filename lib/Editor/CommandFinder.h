@@ -23,6 +23,8 @@ struct FileCommand {
   std::string Database;
   /// Its entry in 'compilationDatabaseChanges'; empty if clangd needs none.
   llvm::json::Object ForClangd;
+  /// The lint sees the same side as clangd, and more nearly as the build does.
+  bool OverrulesClangd = false;
 };
 
 class CommandFinder {

@@ -31,9 +31,11 @@ struct Answer {
   std::optional<Pause> Paused;
   std::optional<FileLint> Lint;
   std::string Failure;
+  /// Goes with Lint.
+  Dependencies LaterHeaders;
 
   template <class Archive> void fields(Archive &A) {
-    A(Number, Paused, Lint, Failure);
+    A(Number, Paused, Lint, Failure, LaterHeaders);
   }
 };
 
@@ -89,6 +91,7 @@ static FileLint conclude(EditedParse Parsed, const Job &Work,
   // Paths are shown from the current directory.
   std::ignore = sys::fs::set_current_path(sys::path::parent_path(Work.File));
   Lint.Hovers = makeHovers(Unit, Parsed.Launches);
+  Lint.Parses = Unit.Errors.empty() && !Parsed.HasErrorsInDeviceCode;
   if (!Unit.Errors.empty())
     Lint.Incomplete = Unit.Errors.front();
   return Lint;
@@ -130,9 +133,10 @@ static void runParser(const Job &Work, FileOverlay &Overlay, Channel &Server) {
     serveRequests(Server, Copy, Wanted);
     return Wanted.Text;
   });
-  (Copy ? Copy->link() : Server)
-      .send(toBytes(Answer{
-          Wanted.Number, {}, conclude(std::move(Parsed), Work, Overlay)}));
+  Answer Reply{Wanted.Number};
+  Reply.LaterHeaders = std::move(Parsed.LaterHeaders);
+  Reply.Lint = conclude(std::move(Parsed), Work, Overlay);
+  (Copy ? Copy->link() : Server).send(toBytes(Reply));
   if (Copy)
     Copy->finish();
 }
@@ -155,7 +159,7 @@ bool LiveLint::fits(const std::string &NewText) const {
 void LiveLint::ask() { link().send(toBytes(Question{Asked, Text})); }
 
 bool LiveLint::update(const std::string &NewText) {
-  if (link().hasEnded() || !fits(NewText))
+  if (!isRunning() || link().hasEnded() || !fits(NewText))
     return false;
   Text = NewText;
   ++Asked;
@@ -166,10 +170,10 @@ bool LiveLint::update(const std::string &NewText) {
 
 bool LiveLint::holds(const Job &Work, const FileOverlay &Unsaved,
                      bool CheckAllHeaders) const {
-  return toBytes(Work) == JobBytes &&
-         (!Paused ||
-          DependencyChecker(Unsaved).holds(
-              CheckAllHeaders ? Paused->AllHeaders : Paused->OwnHeaders));
+  DependencyChecker Files(Unsaved);
+  return toBytes(Work) == JobBytes && Files.holds(LaterHeaders) &&
+         (!Paused || Files.holds(CheckAllHeaders ? Paused->AllHeaders
+                                                 : Paused->OwnHeaders));
 }
 
 Expected<std::optional<FileLint>> LiveLint::poll() {
@@ -181,6 +185,7 @@ Expected<std::optional<FileLint>> LiveLint::poll() {
         ask();
     } else if (Got.Number == Asked) {
       Answered = Asked;
+      LaterHeaders = std::move(Got.LaterHeaders);
       if (!Got.Lint)
         return createStringError(Got.Failure);
       return std::move(Got.Lint);

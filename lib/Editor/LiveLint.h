@@ -25,6 +25,10 @@ public:
   bool holds(const Job &Work, const FileOverlay &Unsaved,
              bool CheckAllHeaders) const;
 
+  /// Ends its processes. It can then only tell whether its result holds.
+  void stop() { Parser.reset(); }
+  bool isRunning() const { return Parser != nullptr; }
+
   Channel &link() { return Parser->link(); }
   /// The result for the latest text, once. An error says how a process failed.
   llvm::Expected<std::optional<FileLint>> poll();
@@ -39,6 +43,8 @@ private:
   std::string JobBytes, FirstText, Text;
   std::unique_ptr<Task> Parser;
   std::optional<Pause> Paused;
+  /// Those that the last result read besides.
+  Dependencies LaterHeaders;
   uint64_t Asked = 1, Answered = 0;
   bool Spent = false;
 };

@@ -56,8 +56,9 @@ void lintProject(const ProjectRequest &Request, Channel &Server) {
   JobRequest Whole{Request.Database};
   Whole.Allowed = Trust::InstalledPrograms;
   // The lint of the open file reports bad settings and databases.
-  std::vector<Job> Jobs =
-      expectedToOptional(loadJobs(Whole)).value_or(std::vector<Job>());
+  std::vector<Job> Jobs{Request.Alone};
+  if (!Request.Database.empty())
+    Jobs = expectedToOptional(loadJobs(Whole)).value_or(std::vector<Job>());
   if (none_of(Jobs, [](const Job &Work) { return Work.IsCuda; }))
     return;
   RunOptions Options;

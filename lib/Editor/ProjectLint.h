@@ -14,7 +14,9 @@
 namespace launchlint {
 
 struct ProjectRequest {
+  /// If it is empty, the project is the one job.
   std::string Database;
+  Job Alone;
   /// The file that was saved or opened, and all that are open.
   std::string File;
   std::vector<std::string> OpenFiles;

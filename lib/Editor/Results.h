@@ -28,9 +28,11 @@ struct FileLint {
   std::vector<Note> Faults;
   /// Why findings may be missing; empty if the file was parsed whole.
   std::string Incomplete;
+  /// There was no error, not even one that the device may lack.
+  bool Parses = false;
 
   template <class Archive> void fields(Archive &A) {
-    A(Findings, Hovers, Faults, Incomplete);
+    A(Findings, Hovers, Faults, Incomplete, Parses);
   }
 };
 

@@ -31,6 +31,11 @@ struct Document : OpenFile {
   std::unique_ptr<LiveLint> Lint;
   /// Orders the documents by their last use.
   uint64_t Used = 0;
+  /// A result was dropped for a stale header, and nothing has been edited
+  /// since.
+  bool IsOnSecondTry = false;
+
+  bool isLive() const { return Lint && Lint->isRunning(); }
 };
 
 class Server {
@@ -42,7 +47,7 @@ public:
     while (!Proxy.hasEnded()) {
       std::vector<Channel *> Channels{&Proxy};
       for (auto &[Uri, Doc] : Documents)
-        if (Doc.Lint)
+        if (Doc.isLive())
           Channels.push_back(&Doc.Lint->link());
       for (std::optional<Task> *Next : {&Project, &Translation})
         if (*Next)
@@ -87,10 +92,8 @@ private:
     } else if (Method == "textDocument/didClose") {
       // Its changes may have been thrown away.
       replaceText(Doc, readFile(Doc.File).value_or(""));
-      bool WasSaved = Doc.IsSaved;
       Documents.erase(Found);
-      if (!WasSaved)
-        refreshAll();
+      refreshAll();
     }
   }
 
@@ -155,19 +158,27 @@ private:
     Doc.IsSaved = false;
     if (Project)
       SinceProject.push_back(Change);
-    for (auto &[Uri, Other] : Documents)
+    for (auto &[Uri, Other] : Documents) {
+      Other.IsOnSecondTry = false;
       if (Other.Known.follow(Change) && &Other != &Doc)
         publish(Other);
+    }
   }
 
   void save(Document &Doc) {
-    Doc.IsSaved = readFile(Doc.File) == Doc.Text.bytes();
     refreshAll();
     startProject(Doc, /*WasSaved=*/true);
   }
 
+  /// Another program may have changed a file that the editor has not reloaded.
+  void compareWithDisk() {
+    for (auto &[Uri, Doc] : Documents)
+      Doc.IsSaved = readFile(Doc.File) == Doc.Text.bytes();
+  }
+
   /// Lints again the files whose commands or headers have changed.
   void refreshAll() {
+    compareWithDisk();
     for (auto &[Uri, Doc] : Documents) {
       std::string Before = toBytes(Doc.Command.Work);
       findCommand(Doc);
@@ -223,16 +234,16 @@ private:
     constexpr size_t MaxIdle = 4;
     std::vector<Document *> Idle;
     for (auto &[Uri, Doc] : Documents)
-      if (Doc.Lint && !Doc.Lint->isBusy())
+      if (Doc.isLive() && !Doc.Lint->isBusy())
         Idle.push_back(&Doc);
     llvm::sort(Idle,
                [](Document *A, Document *B) { return A->Used > B->Used; });
     for (size_t I = MaxIdle; I < Idle.size(); ++I)
-      Idle[I]->Lint.reset();
+      Idle[I]->Lint->stop();
   }
 
   void pollLint(Document &Doc) {
-    if (!Doc.Lint)
+    if (!Doc.isLive())
       return;
     Expected<std::optional<FileLint>> Got = Doc.Lint->poll();
     if (!Got) {
@@ -242,6 +253,10 @@ private:
       fail(None.Incomplete);
       Doc.Known.setOwn(std::move(None));
     } else if (*Got) {
+      // Its places in a header that has changed meanwhile would be wrong.
+      if (!holds(Doc, /*CheckAllHeaders=*/false) &&
+          !std::exchange(Doc.IsOnSecondTry, true))
+        return restart(Doc);
       Doc.Known.setOwn(std::move(**Got));
     } else {
       if (Doc.Lint->isSpent())
@@ -258,9 +273,12 @@ private:
   }
 
   void startProject(const Document &Doc, bool WasSaved) {
-    if (Doc.Command.Database.empty() || Editor.Saving == OnSave::Nothing)
+    if (Editor.Saving == OnSave::Nothing ||
+        (Doc.Command.Database.empty() && !(WasSaved && Doc.Lint)))
       return;
+    compareWithDisk();
     ProjectRequest Request{Doc.Command.Database,
+                           Doc.Command.Work,
                            Doc.File,
                            {},
                            unsavedFiles(),
@@ -328,7 +346,10 @@ private:
               Found = &Other;
           return Found;
         });
-    Params["done"] = !Doc.Lint || !Doc.Lint->isBusy();
+    bool IsDone = !Doc.Lint || !Doc.Lint->isBusy();
+    Params["done"] = IsDone;
+    Params["parses"] =
+        IsDone && Doc.Known.own().Parses && Doc.Command.OverrulesClangd;
     Proxy.notify(NewResults, std::move(Params));
   }
 

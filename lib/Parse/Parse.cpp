@@ -88,8 +88,6 @@ public:
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *D) override {
     if (Instantiator && Libraries.canWait(*D))
       putOff(*D, *Instantiator);
-    else if (Try.Start)
-      Try.Start->noteQueued(*D);
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {

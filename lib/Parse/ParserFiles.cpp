@@ -154,6 +154,10 @@ std::optional<uint64_t> ParserFiles::markAsUserFile(StringRef Path) {
   return File.Content;
 }
 
+Dependency ParserFiles::dependencyOn(StringRef Path) const {
+  return Seen.lookup(absolutePath("", Path));
+}
+
 Dependencies ParserFiles::dependencies() const {
   Dependencies List;
   for (const auto &Entry : Seen)

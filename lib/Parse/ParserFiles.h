@@ -31,6 +31,8 @@ public:
 
   /// Marks a file that was read as the user's own, and returns its hash.
   std::optional<uint64_t> markAsUserFile(llvm::StringRef Path);
+  /// Of one file that was asked for.
+  Dependency dependencyOn(llvm::StringRef Path) const;
   /// Sorted by path.
   Dependencies dependencies() const;
   bool usedOverlay() const { return UsedOverlay; }

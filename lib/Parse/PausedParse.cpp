@@ -69,10 +69,16 @@ public:
       : Try(Try), PP(PP), SM(PP.getSourceManager()),
         Target(endOfIncludes(Try.Text)) {}
 
-  void FileChanged(SourceLocation, FileChangeReason Reason,
-                   SrcMgr::CharacteristicKind, FileID) override {
+  void FileChanged(SourceLocation Loc, FileChangeReason Reason,
+                   SrcMgr::CharacteristicKind Kind, FileID) override {
     if (Reason == ExitFile)
       pauseIfDue();
+    FileID File = SM.getFileID(Loc);
+    if (OptionalFileEntryRef Entry = SM.getFileEntryRefForID(File);
+        Entry && Reason == EnterFile && Kind == SrcMgr::C_User &&
+        File != SM.getMainFileID())
+      Try.Result.LaterHeaders.push_back(
+          Try.Files.dependencyOn(Entry->getName()));
   }
   void FileSkipped(const FileEntryRef &, const Token &,
                    SrcMgr::CharacteristicKind) override {
@@ -99,6 +105,7 @@ private:
     if (Read < Target || Read > Try.Text.size() + 1 || Try.willRetry())
       return;
     dropIdleWork(*Try.Parser);
+    Try.Result.LaterHeaders.clear();
     StringRef Buffer = Reader.getBuffer();
     Try.Text = std::exchange(Try.Resume, nullptr)(describe(Read, Buffer));
     overwrite(Buffer, Read);
@@ -249,6 +256,7 @@ parseWithPause(const Job &Work, FileOverlay &Overlay,
     if (Try.willRetry())
       continue;
     Result.Errors = std::move(Try.Errors.Messages);
+    Result.HasErrorsInDeviceCode = !Try.Errors.InDeviceCode.empty();
     Result.Inputs[Work.File] = llvm::xxh3_64bits(Text);
     Overlay[Work.File] = std::move(Text);
     return Result;

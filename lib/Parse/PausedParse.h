@@ -36,6 +36,10 @@ struct EditedParse : EditedUnit {
   /// As in UnitResult.
   std::vector<std::string> Errors;
   std::map<std::string, uint64_t> Inputs;
+  /// The headers that were included after the pause, or without one.
+  Dependencies LaterHeaders;
+  /// Only a parse for the device could tell whether they count.
+  bool HasErrorsInDeviceCode = false;
 };
 
 /// Lints the text that Overlay has for the job's file. Resume is called at most

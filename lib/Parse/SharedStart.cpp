@@ -1,10 +1,9 @@
 //===- SharedStart.cpp - One parse of the headers that files begin with ---===//
 //
 // The plan is a guess, so the parse checks it. Until a file has included the
-// headers, the project's files may define no name that those mention, and use
-// no macro or header that comes with one still awaited. The leading ones must
-// also come in their order, and before any code. System headers are taken to
-// mean the same in any order.
+// headers, nothing may define a name that they mention, and the project's files
+// may use no macro or header that comes with one still awaited. The leading
+// ones must also come in their order, and before any of the project's code.
 //
 //===----------------------------------------------------------------------===//
 
@@ -41,10 +40,23 @@ private:
     return Place >= Start.Awaited.front().Begin && Place < Start.End;
   }
   void defined(const Token &Name) {
-    Start.Differs |= isEarly(Name.getLocation()) &&
-                     Start.Mentioned.contains(Name.getIdentifierInfo());
+    SourceLocation Loc = Name.getLocation();
+    if (!Start.HasEntered) {
+      Start.OrderMatters |= Start.Missed.contains(Name.getIdentifierInfo()) &&
+                            SM.isInSystemHeader(Loc);
+      return;
+    }
+    if (Start.Awaited.empty() ||
+        !Start.Mentioned.contains(Name.getIdentifierInfo()))
+      return;
+    // A header such as assert.h defines its macros each time.
+    Start.Differs |=
+        !SM.isInSystemHeader(Loc) ||
+        !Start.Begins.contains(SM.getFileEntryForID(SM.getFileID(Loc)));
   }
   void used(const Token &Name, const MacroDefinition &Macro) {
+    if (!Start.HasEntered && !Macro && !SM.isInSystemHeader(Name.getLocation()))
+      Start.Missed.insert(Name.getIdentifierInfo());
     Start.Differs |=
         Macro && isEarly(Name.getLocation()) &&
         isAwaited(Macro.getMacroInfo()->getDefinitionLoc().getRawEncoding());
@@ -53,35 +65,34 @@ private:
   void InclusionDirective(SourceLocation Hash, const Token &, StringRef, bool,
                           CharSourceRange, OptionalFileEntryRef File, StringRef,
                           StringRef, const Module *, bool,
-                          SrcMgr::CharacteristicKind Kind) override {
+                          SrcMgr::CharacteristicKind) override {
     if (Start.HasEntered || !File)
       return;
     if (SM.getFilename(Hash) == SourcePath)
       Start.Awaited.push_back({*File, SM.getNextLocalOffset()});
-    if (!SrcMgr::isSystem(Kind))
-      Start.Begins.try_emplace(*File, SM.getNextLocalOffset());
+    Start.Begins.try_emplace(*File, SM.getNextLocalOffset());
   }
-  void FileSkipped(const FileEntryRef &File, const Token &Name,
-                   SrcMgr::CharacteristicKind) override {
-    if (!Start.HasEntered)
+  void FileSkipped(const FileEntryRef &File, const Token &,
+                   SrcMgr::CharacteristicKind Kind) override {
+    if (!Start.HasEntered || Start.Awaited.empty())
       return;
     auto Found = llvm::find_if(
         Start.Awaited, [&](const Header &Next) { return File == Next.File; });
     size_t Place = Found - Start.Awaited.begin();
-    if (Found == Start.Awaited.end() || (Place && Place < Start.NumLeading)) {
-      Start.Differs |=
-          isEarly(Name.getLocation()) && isAwaited(Start.Begins.lookup(File));
+    if (Place != 0 && (!SrcMgr::isSystem(Kind) || Start.OrderMatters))
+      Start.Differs |= isAwaited(Start.Begins.lookup(File));
+    if (Found == Start.Awaited.end() || (Place && Place < Start.NumLeading))
       return;
-    }
     Start.NumLeading -= Place < Start.NumLeading;
     Start.Awaited.erase(Found);
   }
   void MacroDefined(const Token &Name, const MacroDirective *) override {
     defined(Name);
   }
-  void MacroUndefined(const Token &Name, const MacroDefinition &,
+  void MacroUndefined(const Token &Name, const MacroDefinition &Macro,
                       const MacroDirective *) override {
-    defined(Name);
+    if (Macro)
+      defined(Name);
   }
   void MacroExpands(const Token &Name, const MacroDefinition &Macro,
                     SourceRange, const MacroArgs *) override {
@@ -99,12 +110,16 @@ private:
               const MacroDefinition &Macro) override {
     used(Name, Macro);
   }
-  // A pragma such as 'pack' would reach into the headers.
+  // Libraries undo their pragmas, but for those that exist to set a packing.
   void PragmaDirective(SourceLocation Loc, PragmaIntroducerKind) override {
-    if (Start.NumLeading && isEarly(Loc) && Loc.isFileID())
-      Start.Differs |= !StringRef(SM.getCharacterData(Loc))
-                            .take_until([](char C) { return C == '\n'; })
-                            .contains("once");
+    if (!Start.HasEntered || !Start.NumLeading || !Loc.isFileID())
+      return;
+    StringRef Line = SM.getBufferData(SM.getFileID(Loc))
+                         .substr(SM.getFileOffset(Loc))
+                         .split('\n')
+                         .first;
+    Start.Differs |= SM.isInSystemHeader(Loc) ? Line.contains(" pack")
+                                              : !Line.contains("once");
   }
 
   SharedStart &Start;
@@ -133,11 +148,6 @@ void SharedStart::watch(Preprocessor &PP) {
   PP.addPPCallbacks(std::move(Callbacks));
 }
 
-void SharedStart::noteQueued(FunctionDecl &Instance) {
-  if (!HasEntered)
-    Queued.push_back(&Instance);
-}
-
 bool SharedStart::endsAt(const Decl &D) const {
   const auto *Class = dyn_cast<RecordDecl>(&D);
   return !HasEntered && Class && Class->getIdentifier() &&
@@ -145,15 +155,19 @@ bool SharedStart::endsAt(const Decl &D) const {
 }
 
 void SharedStart::complete(Sema &S) {
+  // What the project uses or defines must see the file's own overloads.
+  const SourceManager &SM = S.getSourceManager();
+  auto All = std::exchange(S.PendingInstantiations, {});
+  for (auto [Instance, Point] : All)
+    if (SM.isInSystemHeader(SM.getExpansionLoc(Point)) &&
+        SM.isInSystemHeader(SM.getExpansionLoc(Instance->getLocation())))
+      S.PendingInstantiations.emplace_back(Instance, Point);
   S.PerformPendingInstantiations();
-  // A file may yet define the template.
-  for (FunctionDecl *Instance : Queued)
-    if (!Instance->isDefined())
-      S.PendingInstantiations.emplace_back(Instance,
-                                           Instance->getPointOfInstantiation());
+  // Sema passes over those that are done.
+  S.PendingInstantiations = std::move(All);
   for (const auto &Entry : S.getPreprocessor().getIdentifierTable())
     Mentioned.insert(Entry.second);
-  End = S.getSourceManager().getNextLocalOffset();
+  End = SM.getNextLocalOffset();
 }
 
 void SharedStart::enter(StringRef File, Preprocessor &PP) {

@@ -19,7 +19,6 @@ namespace clang {
 class CompilerInvocation;
 class Decl;
 class FileEntry;
-class FunctionDecl;
 class IdentifierInfo;
 class Preprocessor;
 class Sema;
@@ -36,8 +35,6 @@ public:
   void apply(clang::CompilerInvocation &Invocation, ParserFiles &Files) const;
   /// To be called before the parse.
   void watch(clang::Preprocessor &PP);
-  /// To be called for each instantiation that Sema queues.
-  void noteQueued(clang::FunctionDecl &Instance);
 
   /// Whether the parser has all the headers behind it with this declaration.
   bool endsAt(const clang::Decl &D) const;
@@ -65,12 +62,15 @@ private:
   std::deque<Header> Awaited;
   /// So many of them, at the front, must come before any code.
   size_t NumLeading;
-  /// The project's files among and within the headers, and where each begins.
+  /// The files among and within the headers, and where each begins.
   llvm::DenseMap<const clang::FileEntry *, uint64_t> Begins;
   /// Every identifier that the headers mention, and where their locations end.
   llvm::DenseSet<const clang::IdentifierInfo *> Mentioned;
   uint64_t End = 0;
-  std::vector<clang::FunctionDecl *> Queued;
+  /// The macros that the project's headers tested and found undefined, and
+  /// whether a system header among them went on to define one.
+  llvm::DenseSet<const clang::IdentifierInfo *> Missed;
+  bool OrderMatters = false;
   bool HasEntered = false, Differs = false;
 };
 

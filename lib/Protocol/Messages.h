@@ -28,6 +28,7 @@ constexpr llvm::StringLiteral NewCommands = "launchlint/commands";
 ///   dialect      the lines on which clangd's errors are false
 ///   actions      each a "range" and the "action" that is offered there
 ///   hovers       each a "range", and the "kind" and "value" of its text
+///   parses       the text has no error as nvcc sees it, whatever clangd says
 ///   done         no lint of this text is still running
 constexpr llvm::StringLiteral NewResults = "launchlint/results";
 

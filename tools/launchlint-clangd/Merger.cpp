@@ -28,13 +28,24 @@ static bool isError(const json::Value &Diagnostic) {
   return asObject(Diagnostic).getInteger("severity") == 1;
 }
 
+/// The lint's parse ignores warnings, flags and calls across host and device,
+/// and instantiates few templates.
+static bool wouldLintSee(const json::Object &Error) {
+  StringRef Code = textOf(Error, {"code"});
+  return !Code.starts_with("-W") && !Code.starts_with("drv_") &&
+         Code != "ref_bad_target" &&
+         !textOf(Error, {"message"}).starts_with("In template");
+}
+
 bool Merger::areResultsCurrent() const {
   return Results.getInteger("version") == Version;
 }
 
 void Merger::forgetResults() {
-  for (StringRef Name : {"diagnostics", "problem", "actions", "hovers"})
+  for (StringRef Name :
+       {"diagnostics", "problem", "actions", "hovers", "parses"})
     Results.erase(Name);
+  FalseErrors.clear();
 }
 
 json::Object Merger::onDiagnostics(json::Object Params) {
@@ -42,7 +53,18 @@ json::Object Merger::onDiagnostics(json::Object Params) {
   int64_t Parsed = FromClangd.getInteger("version").value_or(Version);
   FromClangd["version"] = Parsed;
   Texts.erase(Texts.begin(), Texts.lower_bound(Parsed));
-  return Parsed == Version ? diagnostics().value_or(FromClangd) : FromClangd;
+  json::Object Own = FromClangd;
+  Own["diagnostics"] = withoutFalseErrors();
+  return Parsed == Version ? diagnostics().value_or(Own) : Own;
+}
+
+json::Array Merger::withoutFalseErrors() const {
+  json::Array Kept;
+  for (const json::Value &Next : listOf(FromClangd, {"diagnostics"}))
+    if (!isError(Next) ||
+        !FalseErrors.contains(textOf(asObject(Next), {"message"})))
+      Kept.push_back(Next);
+  return Kept;
 }
 
 void Merger::onResults(json::Object Params) {
@@ -50,7 +72,7 @@ void Merger::onResults(json::Object Params) {
   Texts[Results.getInteger("version").value_or(0)] = textOf(Results, {"text"});
 }
 
-std::optional<json::Object> Merger::diagnostics() const {
+std::optional<json::Object> Merger::diagnostics() {
   std::optional<int64_t> Parsed = FromClangd.getInteger("version");
   auto Text = Parsed ? Texts.find(*Parsed) : Texts.end();
   if (!areResultsCurrent() ||
@@ -58,8 +80,14 @@ std::optional<json::Object> Merger::diagnostics() const {
        (Text == Texts.end() || Text->second != textOf(Results, {"text"}))))
     return std::nullopt;
 
+  if (Results.getBoolean("parses") == true) {
+    FalseErrors.clear();
+    for (const json::Value &Next : listOf(FromClangd, {"diagnostics"}))
+      if (isError(Next) && wouldLintSee(asObject(Next)))
+        FalseErrors.insert(textOf(asObject(Next), {"message"}));
+  }
   json::Array All;
-  for (const json::Value &Next : listOf(FromClangd, {"diagnostics"})) {
+  for (const json::Value &Next : withoutFalseErrors()) {
     json::Value Line = positionOf(asObject(Next), {"range", "start"}).first;
     if (!isError(Next) || !is_contained(listOf(Results, {"dialect"}), Line))
       All.push_back(Next);

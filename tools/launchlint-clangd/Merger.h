@@ -9,6 +9,7 @@
 #ifndef LAUNCHLINT_LAUNCHLINT_CLANGD_MERGER_H
 #define LAUNCHLINT_LAUNCHLINT_CLANGD_MERGER_H
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/JSON.h"
 #include <map>
 #include <optional>
@@ -26,7 +27,7 @@ public:
   void onResults(llvm::json::Object Params);
   /// The parameters of a 'publishDiagnostics' for the present version, unless
   /// clangd has yet to see its text.
-  std::optional<llvm::json::Object> diagnostics() const;
+  std::optional<llvm::json::Object> diagnostics();
 
   /// Each adds to clangd's result for a request with these parameters.
   /// @{
@@ -38,12 +39,16 @@ public:
 
 private:
   bool areResultsCurrent() const;
+  llvm::json::Array withoutFalseErrors() const;
 
   int64_t Version = 0;
   llvm::json::Object Results, FromClangd;
   /// The hash of each version's text. clangd says nothing of a version whose
   /// text it has just parsed.
   std::map<int64_t, std::string> Texts;
+  /// What clangd said of the last text that had no error as its build sees it.
+  /// A new error shows at once, so only these are hidden.
+  llvm::StringSet<> FalseErrors;
 };
 
 } // namespace launchlint

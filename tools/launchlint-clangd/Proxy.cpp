@@ -208,7 +208,7 @@ private:
       Translated = std::max(Translated, ++Answered);
   }
 
-  void publish(const Merger &Document) {
+  void publish(Merger &Document) {
     if (std::optional<json::Object> Params = Document.diagnostics())
       Editor.notify(Publish, std::move(*Params));
   }

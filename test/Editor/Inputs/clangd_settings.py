@@ -58,6 +58,17 @@ with start() as server:
     assert [d["severity"] for d in shown] == [3, 2], shown
     assert "not analysed whole" in shown[0]["message"] and "a.cu:7" in shown[0]["message"], shown
 
+    # An error that the build would not have is hidden, and a real one beside it is not.
+    guarded = TEXT + "#ifndef __NVCC__\n#error not nvcc\n#endif\n"
+    expect(server.show(path, guarded), FOUND)
+    expect(server.show(path, guarded + "int wrong = ;\n"), FOUND, (9, "Expected expression"))
+
+config.write_text("CompileFlags: {CompilationDatabase: out, Add: --cuda-device-only}")
+with start() as server:
+    server.show(header, "#define POINTER &local\n")
+    shown = server.show(path, TEXT + "#ifdef __CUDA_ARCH__\nint wrong = ;\n#endif\n")
+    expect(shown, FOUND, (7, "Expected expression"))
+
 with start("--launchlint-on-save=always") as server:
     expect(server.show(path), (4, "invalid-pointer"))
     assert "'--launchlint-on-save=always' is not understood" in server.told[0], server.told

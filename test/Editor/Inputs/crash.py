@@ -25,7 +25,7 @@ def clangd_alone(server, text):
     return server.published(path)["diagnostics"]
 
 
-with start() as server:
+with start("--launchlint-on-save=nothing") as server:
     expect(server.show(path), (2, "host-pointer"))
     for added in ("", "\n"):
         (shown,) = server.show(path, TEXT + CRASH + added)
