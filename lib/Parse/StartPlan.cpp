@@ -86,7 +86,7 @@ namespace {
 struct User {
   size_t File;
   /// The libraries that it includes after the start.
-  ArrayRef<std::string> Later;
+  std::vector<std::string> Later;
 };
 
 struct Node {
@@ -176,8 +176,12 @@ std::vector<StartGroup> planStarts(ArrayRef<const Starts *> Files) {
           Next->Cost, (Step.Tokens / TokensPerUnit) +
                           costOf(Libraries.take_front(Step.NumLibraries)));
       Reached.push_back(Next);
-      if (Step.Tokens >= FewestTokens)
-        Next->Users.push_back({Index, Libraries.drop_front(Step.NumLibraries)});
+      if (Step.Tokens < FewestTokens)
+        continue;
+      Next->Users.push_back({Index});
+      for (const std::string &Name : Libraries.drop_front(Step.NumLibraries))
+        if (llvm::is_contained(File->Direct, Name))
+          Next->Users.back().Later.push_back(Name);
     }
   }
 

@@ -37,8 +37,13 @@ struct Starts {
   std::vector<Step> Steps;
   /// The costly library headers of the whole file, in order.
   std::vector<std::string> Libraries;
+  /// Those that the project itself includes. A system header may configure the
+  /// others first.
+  std::vector<std::string> Direct;
 
-  template <class Archive> void fields(Archive &A) { A(Steps, Libraries); }
+  template <class Archive> void fields(Archive &A) {
+    A(Steps, Libraries, Direct);
+  }
 };
 
 class StartFinder : public clang::PPCallbacks {

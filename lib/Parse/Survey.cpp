@@ -35,6 +35,10 @@ public:
                                static_cast<unsigned>(Result.Defined.size()),
                                static_cast<unsigned>(Result.Tested.size())});
     Result.Beginnings.Libraries.emplace_back(Name);
+    const SourceManager &SM = PP.getSourceManager();
+    if (!SM.isInSystemHeader(
+            SM.getLocForStartOfFile(PP.getCurrentFileLexer()->getFileID())))
+      Result.Beginnings.Direct.emplace_back(Name);
     return true;
   }
 
