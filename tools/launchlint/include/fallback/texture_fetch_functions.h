@@ -1,7 +1,7 @@
 //===- texture_fetch_functions.h - Stands in for a header of CUDA 12 ------===//
 //
-// Clang 19's wrapper includes it, and CUDA 13 no longer has it. It declared
-// nothing that is still in use.
+// Before version 22, Clang includes it, and CUDA 13 no longer has it. It
+// declared nothing that is still in use.
 //
 //===----------------------------------------------------------------------===//
 
