@@ -1,7 +1,8 @@
 """Measures the time from an edit to its diagnostics, in stock clangd and behind our proxy.
 
 Both servers run side by side and get the same edits in turn. The stock one is given the
-command that the proxy gives its own. The times are those of the clock.
+command that the proxy gives its own. The times are those of the clock. A machine's speed drifts,
+so each edit gives a ratio of its own, and the servers take turns to go first.
 """
 
 import json
@@ -23,7 +24,7 @@ REST_SECONDS = 0.05
 
 @dataclass
 class Latency:
-    """The median seconds from an edit, or a request, to its answer."""
+    """The seconds from an edit, or a request, to its answer; or ratios of them."""
 
     diagnostics: float
     completion: float
@@ -60,6 +61,10 @@ def median(seen: list[Latency]) -> Latency:
     return Latency(*(float(statistics.median(column)) for column in columns))
 
 
+def ratio(ours: Latency, stock: Latency) -> Latency:
+    return Latency(*(mine / its for mine, its in zip(vars(ours).values(), vars(stock).values())))
+
+
 def translated(launchlint: Path, clangd: str, flags: list[str], path: Path) -> Json:
     """What the proxy tells clangd about a file, as clangd's settings."""
     opened = {"textDocument": {"uri": path.as_uri()}}
@@ -76,7 +81,7 @@ def translated(launchlint: Path, clangd: str, flags: list[str], path: Path) -> J
 def latencies(
     database: Path, files: list[Path], clangd: str, programs: Path, edits: int
 ) -> Iterator[tuple[Path, Latency, Latency]]:
-    """For each file, those of the stock server and of ours."""
+    """For each file, the median times of the stock server, and ours as median ratios."""
     # Indexing in the background would take the processor from the edits.
     (database / "clangd").mkdir()
     (database / "clangd/config.yaml").write_text("Index:\n  StandardLibrary: No\n")
@@ -93,9 +98,10 @@ def latencies(
             stock.published(path)
             seen: dict[Server, list[Latency]] = {stock: [], linting: []}
             for edit in range(WARM_UP + edits):
-                for server, times in seen.items():
+                for server, times in list(seen.items())[:: -1 if edit % 2 else 1]:
                     changed = f"{text}\nint edit{edit};\n"
                     times.append(time_edit(server, path, changed, server is linting))
-            yield path, median(seen[stock][WARM_UP:]), median(seen[linting][WARM_UP:])
+            ratios = list(map(ratio, seen[linting], seen[stock]))
+            yield path, median(seen[stock][WARM_UP:]), median(ratios[WARM_UP:])
             for server in seen:
                 server.close(path)

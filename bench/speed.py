@@ -161,7 +161,7 @@ class Bench:
         rows = []
         for path, stock, ours in latencies(database, files, clangd, programs, self.options.edits):
             for name, seen in ratios.items():
-                seen.append(getattr(ours, name) / getattr(stock, name))
+                seen.append(getattr(ours, name))
             rows.append(
                 [path.name, f"{stock.diagnostics * 1e3:.1f}", f"{stock.completion * 1e3:.1f}"]
                 + [f"{seen[-1]:.2f}" for seen in ratios.values()]
