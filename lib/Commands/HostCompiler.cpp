@@ -99,7 +99,8 @@ static void readFrontEndCommand(StringRef Line, HostCompiler &Host) {
 
 static void readSearchPath(StringRef Listed, HostCompiler &Host) {
   std::string Path = canonicalPath("", Listed);
-  if (StringRef(Path).contains("/c++/"))
+  // conda-forge's GCC has no folder for the version.
+  if (StringRef(Path + "/").contains("/c++/"))
     Host.FlagsBefore.push_back("-stdlib++-isystem" + Path);
   else if (StringRef Root = Path;
            Root.consume_back("/usr/include") && !Root.empty())
