@@ -115,6 +115,9 @@ if (cuda / "include/cccl").exists():
 # As lib/Support/Compat.h explains, no Thrust program compiles without this.
 if int(config.llvm_major) == 19:
     clang += ["-U__cpp_pack_indexing", "-Wno-builtin-macro-redefined"]
+# Its driver calls --offload-arch unused where only the host's pass runs.
+if int(config.llvm_major) == 20:
+    clang += ["-Wno-unused-command-line-argument"]
 
 # lit replaces in order, so a name stands before those that are its prefixes.
 for name, words in (
