@@ -24,8 +24,8 @@ Id ModelLowering::launch(const ModelExpr &E) {
     bool IsListed =
         Size.Kind == ModelExpr::Type::Call && Size.Called == Primitive::Dim;
     Operand Whole = IsListed ? Operand() : evaluate(Size);
-    for (auto [Axis, Name] :
-         llvm::enumerate(ArrayRef<StringRef>{"x", "y", "z"}))
+    static constexpr StringRef Axes[] = {"x", "y", "z"};
+    for (auto [Axis, Name] : llvm::enumerate(Axes))
       Parts.push_back(valueOf(IsListed ? evaluate(Size.Operands[Axis])
                                        : member(Whole, Name)));
   }
