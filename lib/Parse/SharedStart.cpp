@@ -23,9 +23,14 @@ constexpr llvm::StringLiteral Marker = "__launchlint_end_of_start";
 
 class SharedStart::Watcher : public PPCallbacks {
 public:
-  Watcher(SharedStart &Start, const SourceManager &SM) : Start(Start), SM(SM) {}
+  Watcher(SharedStart &Start, const Preprocessor &PP)
+      : Start(Start), PP(PP), SM(PP.getSourceManager()) {}
 
   void sawToken(const Token &Next) {
+    // A name that is left in a condition counts as zero.
+    if (PP.isParsingIfOrElifDirective() && Next.is(tok::identifier) &&
+        !Next.getIdentifierInfo()->hasMacroDefinition())
+      used(Next, {});
     if (Start.NumLeading && !Next.isAnnotation() && isEarly(Next.getLocation()))
       Start.Differs = true;
   }
@@ -55,7 +60,8 @@ private:
         !Start.Begins.contains(SM.getFileEntryForID(SM.getFileID(Loc)));
   }
   void used(const Token &Name, const MacroDefinition &Macro) {
-    if (!Start.HasEntered && !Macro && !SM.isInSystemHeader(Name.getLocation()))
+    if (!Start.HasEntered && !Macro &&
+        !SM.isInSystemHeader(SM.getExpansionLoc(Name.getLocation())))
       Start.Missed.insert(Name.getIdentifierInfo());
     Start.Differs |=
         Macro && isEarly(Name.getLocation()) &&
@@ -110,6 +116,15 @@ private:
               const MacroDefinition &Macro) override {
     used(Name, Macro);
   }
+  using PPCallbacks::Elifdef, PPCallbacks::Elifndef;
+  void Elifdef(SourceLocation, const Token &Name,
+               const MacroDefinition &Macro) override {
+    used(Name, Macro);
+  }
+  void Elifndef(SourceLocation, const Token &Name,
+                const MacroDefinition &Macro) override {
+    used(Name, Macro);
+  }
   // Libraries undo their pragmas, but for those that exist to set a packing.
   void PragmaDirective(SourceLocation Loc, PragmaIntroducerKind) override {
     if (!Start.HasEntered || !Start.NumLeading || !Loc.isFileID())
@@ -123,6 +138,7 @@ private:
   }
 
   SharedStart &Start;
+  const Preprocessor &PP;
   const SourceManager &SM;
 };
 
@@ -142,7 +158,8 @@ void SharedStart::apply(CompilerInvocation &Invocation,
 }
 
 void SharedStart::watch(Preprocessor &PP) {
-  auto Callbacks = std::make_unique<Watcher>(*this, PP.getSourceManager());
+  auto Callbacks = std::make_unique<Watcher>(*this, PP);
+  PP.setPreprocessToken(true);
   PP.setTokenWatcher(
       [&To = *Callbacks](const Token &Next) { To.sawToken(Next); });
   PP.addPPCallbacks(std::move(Callbacks));
@@ -172,6 +189,7 @@ void SharedStart::complete(Sema &S) {
 
 void SharedStart::enter(StringRef File, Preprocessor &PP) {
   HasEntered = true;
+  PP.setPreprocessToken(false);
   SourceManager &SM = PP.getSourceManager();
   OptionalFileEntryRef Entry =
       SM.getFileManager().getOptionalFileRef(File, /*OpenFile=*/true);
