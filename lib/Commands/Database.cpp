@@ -163,18 +163,7 @@ Expected<std::vector<DatabaseEntry>> readDatabase(StringRef Path) {
 std::optional<DatabaseEntry>
 borrowEntry(ArrayRef<DatabaseEntry> Database, const std::string &File,
             function_ref<bool(const DatabaseEntry &)> Fits) {
-  const DatabaseEntry *Nearest = nullptr;
-  ptrdiff_t Best = 0;
-  for (const DatabaseEntry &Entry : Database) {
-    ptrdiff_t Shared = std::mismatch(File.begin(), File.end(),
-                                     Entry.File.begin(), Entry.File.end())
-                           .first -
-                       File.begin();
-    if (Shared > Best && Fits(Entry)) {
-      Best = Shared;
-      Nearest = &Entry;
-    }
-  }
+  const DatabaseEntry *Nearest = nearestTo(File, Database, Fits);
   if (!Nearest)
     return std::nullopt;
   DatabaseEntry Guess{Nearest->Directory, File, Nearest->Arguments};

@@ -8,6 +8,7 @@
 #ifndef LAUNCHLINT_COMMANDS_PATHS_H
 #define LAUNCHLINT_COMMANDS_PATHS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
 #include <string>
@@ -20,6 +21,21 @@ std::string absolutePath(llvm::StringRef Directory, llvm::StringRef Path);
 std::string canonicalPath(llvm::StringRef Directory, llvm::StringRef Path);
 /// Whether Path is Directory or lies below it.
 bool isWithin(llvm::StringRef Path, llvm::StringRef Directory);
+
+/// Of the items that fit, the one whose File begins most like Path; or null.
+template <class Item, class Test>
+const Item *nearestTo(llvm::StringRef Path, llvm::ArrayRef<Item> Items,
+                      Test Fits) {
+  const Item *Nearest = nullptr;
+  ptrdiff_t Best = 0;
+  for (const Item &Next : Items)
+    if (ptrdiff_t Shared = llvm::mismatch(Path, Next.File).first - Path.begin();
+        Shared > Best && Fits(Next)) {
+      Best = Shared;
+      Nearest = &Next;
+    }
+  return Nearest;
+}
 
 /// Reads a file, dropping a byte order mark and converting UTF-16.
 llvm::Expected<std::string> readText(llvm::StringRef Path);

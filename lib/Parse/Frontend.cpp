@@ -9,6 +9,7 @@
 #include "Parse/Frontend.h"
 #include "Commands/Installation.h"
 #include "Source/Locations.h"
+#include "Source/Respellings.h"
 #include "Support/Compat.h"
 
 #include "clang/AST/Attr.h"
@@ -16,6 +17,7 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Tooling/Tooling.h"
 
@@ -196,9 +198,15 @@ void runClang(ArrayRef<std::string> Flags, StringRef File,
                  {"-fsyntax-only", "-Wno-everything", "-w", "-ferror-limit=0",
                   "-fno-spell-checking", "-fno-caret-diagnostics", File.str()});
   ErrorCollector Collector(Errors, Files->repairs());
+  auto AdjustAll = [&, HasRepairs = Files->repairs().size() !=
+                                    0](CompilerInvocation &Invocation) {
+    Adjust(Invocation);
+    if (HasRepairs)
+      Repairs::apply(Invocation);
+  };
   auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
                                                         std::move(Files));
-  ActionRunner Runner(Adjust, std::move(Action));
+  ActionRunner Runner(AdjustAll, std::move(Action));
   tooling::ToolInvocation Invocation(
       std::move(Command), &Runner, Manager.get(),
       std::make_shared<PCHContainerOperations>());
@@ -206,6 +214,13 @@ void runClang(ArrayRef<std::string> Flags, StringRef File,
   Invocation.run();
   if (!Runner.hasRun() && !Errors.Count)
     Errors = {{"Clang rejects the flags; --verbose lists them"}, 1};
+}
+
+void readAsBuilt(Preprocessor &PP, ClangView View) {
+  // Clang would instantiate no template after a header that is missing.
+  PP.getDiagnostics().setFatalsAsError(true);
+  showBuildMacros(PP, View);
+  respellFiles(PP);
 }
 
 void dropIdleWork(Sema &S) {

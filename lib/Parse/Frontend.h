@@ -9,6 +9,7 @@
 #define LAUNCHLINT_PARSE_FRONTEND_H
 
 #include "Parse/ParserFiles.h"
+#include "Source/BuildMacros.h"
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -55,6 +56,18 @@ struct ParseErrors {
   std::vector<DeviceError> InDeviceCode;
 };
 
+/// One try at parsing a file. Its errors may call for repairs, and another try.
+struct ParseAttempt {
+  ParserFiles &Files;
+  bool MayRetry;
+  size_t RepairsBefore = Files.repairs().size();
+  ParseErrors Errors;
+
+  bool willRetry() const {
+    return MayRetry && Files.repairs().size() != RepairsBefore;
+  }
+};
+
 /// Flags are a job's ClangFlags, and the flag that chooses the pass. Errors is
 /// filled in as they occur, so the action can see them.
 void runClang(llvm::ArrayRef<std::string> Flags, llvm::StringRef File,
@@ -62,6 +75,9 @@ void runClang(llvm::ArrayRef<std::string> Flags, llvm::StringRef File,
               llvm::function_ref<void(clang::CompilerInvocation &)> Adjust,
               std::unique_ptr<clang::FrontendAction> Action,
               ParseErrors &Errors);
+
+/// Has the preprocessor read the code as the project's own compiler does.
+void readAsBuilt(clang::Preprocessor &PP, ClangView View = {});
 
 /// Those of a precompiled header are left out.
 std::vector<clang::FileID> filesParsed(const clang::SourceManager &SM);

@@ -12,7 +12,6 @@
 #include "Parse/Relevance.h"
 #include "Parse/SharedStart.h"
 #include "Source/Locations.h"
-#include "Source/Respellings.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -27,23 +26,15 @@ using namespace clang;
 namespace launchlint {
 namespace {
 
-/// One try at parsing a file.
-struct Attempt {
+struct Attempt : ParseAttempt {
   PassInput &Input;
   const PassOptions &Options;
-  ParserFiles &Files;
   PassResult &Result;
-  bool MayRetry;
   std::optional<SharedStart> Start;
-  size_t RepairsBefore = Files.repairs().size();
   /// The precompiled library headers that the file has yet to include.
   llvm::StringSet<> Awaited;
-  ParseErrors Errors;
   bool WasChosen = false;
 
-  bool willRetry() const {
-    return MayRetry && Files.repairs().size() != RepairsBefore;
-  }
   bool isLost() const {
     return (Start && Start->differs()) ||
            ((Options.StopsAtError || Start) && Options.Which == Pass::Host &&
@@ -139,14 +130,11 @@ public:
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    // Clang would instantiate no template after a header that is missing.
-    Compiler.getDiagnostics().setFatalsAsError(true);
     Preprocessor &PP = Compiler.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<IncludeWatcher>(Try));
     if (Try.Start)
       Try.Start->watch(PP);
-    showBuildMacros(PP, Try.Options.View);
-    respellFiles(PP);
+    readAsBuilt(PP, Try.Options.View);
     return std::make_unique<Summarizer>(Try, PP);
   }
 
@@ -186,8 +174,6 @@ static void parse(Attempt &Try) {
       Options.Header->apply(Invocation, Try.Files);
     if (Try.Start)
       Try.Start->apply(Invocation, Try.Files);
-    if (Try.RepairsBefore)
-      Repairs::apply(Invocation);
   };
   // The driver takes the language from the file's name.
   std::string File = Try.Input.Work->File;
@@ -271,7 +257,7 @@ PassResult runPass(PassInput Input, const PassOptions &Options,
 
   for (unsigned RetriesLeft = Work.IsCuda ? MaxRepairRounds : 0;;
        --RetriesLeft) {
-    Attempt Try{Input, Options, *Files, Result, RetriesLeft != 0};
+    Attempt Try{{*Files, RetriesLeft != 0}, Input, Options, Result};
     if (Shares)
       Try.Start.emplace(Options.Start);
     parse(Try);

@@ -44,23 +44,14 @@ size_t endOfIncludes(StringRef Text) {
 
 namespace {
 
-/// One try at parsing the file.
-struct Attempt {
+struct Attempt : ParseAttempt {
   const Job &Work;
-  ParserFiles &Files;
   EditedParse &Result;
   /// The file's text, without the room to spare.
   std::string &Text;
   /// Null once it has been called.
   llvm::function_ref<std::string(const Pause &)> &Resume;
-  bool MayRetry;
-  size_t RepairsBefore = Files.repairs().size();
-  ParseErrors Errors;
   Sema *Parser = nullptr;
-
-  bool willRetry() const {
-    return MayRetry && Files.repairs().size() != RepairsBefore;
-  }
 };
 
 class Pauser : public PPCallbacks {
@@ -218,13 +209,10 @@ public:
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    // Clang would instantiate no template after a header that is missing.
-    Compiler.getDiagnostics().setFatalsAsError(true);
     Preprocessor &PP = Compiler.getPreprocessor();
     // The callbacks that are added last are called first.
     PP.addPPCallbacks(std::make_unique<Pauser>(Try, PP));
-    showBuildMacros(PP);
-    respellFiles(PP);
+    readAsBuilt(PP);
     return std::make_unique<Linter>(Try, PP);
   }
 
@@ -245,11 +233,9 @@ parseWithPause(const Job &Work, FileOverlay &Overlay,
   for (unsigned RetriesLeft = MaxRepairRounds;; --RetriesLeft) {
     Overlay[Work.File] = Text + '\n' + std::string(Room, ' ');
     EditedParse Result;
-    Attempt Try{Work, *Files, Result, Text, Resume, RetriesLeft != 0};
+    Attempt Try{{*Files, RetriesLeft != 0}, Work, Result, Text, Resume};
     auto Adjust = [&](CompilerInvocation &Invocation) {
       Invocation.getFrontendOpts().SkipFunctionBodies = true;
-      if (Try.RepairsBefore)
-        Repairs::apply(Invocation);
     };
     runClang(Flags, Work.File, Files, Adjust, std::make_unique<LintAction>(Try),
              Try.Errors);

@@ -8,8 +8,6 @@
 #include "Parse/Precompile.h"
 
 #include "Parse/Relevance.h"
-#include "Source/BuildMacros.h"
-#include "Source/Respellings.h"
 #include "clang/AST/DeclGroup.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -108,8 +106,7 @@ private:
                                                  StringRef File) override {
     Preprocessor &PP = Compiler.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<NameRecorder>(PP, Names));
-    showBuildMacros(PP);
-    respellFiles(PP);
+    readAsBuilt(PP);
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(GeneratePCHAction::CreateASTConsumer(Compiler, File));
     if (!Consumers.back())

@@ -76,21 +76,12 @@ static std::vector<Job> jobsOfDeleted(ArrayRef<Job> Jobs,
                                       const Change &Changed) {
   std::vector<Job> Result;
   for (const std::string &File : Changed.Deleted) {
-    const Job *Nearest = nullptr;
-    ptrdiff_t Best = 0;
-    for (const Job &Work : Jobs) {
-      ptrdiff_t Shared = std::mismatch(File.begin(), File.end(),
-                                       Work.File.begin(), Work.File.end())
-                             .first -
-                         File.begin();
-      if (Shared > Best && kindOfFile(Work.File) == kindOfFile(File) &&
-          kindOfFile(File) != FileKind::Other &&
-          kindOfFile(File) != FileKind::Header) {
-        Best = Shared;
-        Nearest = &Work;
-      }
-    }
-    if (Nearest)
+    FileKind Kind = kindOfFile(File);
+    if (Kind == FileKind::Other || Kind == FileKind::Header)
+      continue;
+    if (const Job *Nearest = nearestTo(File, Jobs, [&](const Job &Work) {
+          return kindOfFile(Work.File) == Kind;
+        }))
       Result.emplace_back(*Nearest).File = File;
   }
   return Result;
