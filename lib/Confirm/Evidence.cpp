@@ -140,7 +140,7 @@ struct Compilation {
 };
 
 /// One job on one architecture.
-struct Task {
+struct UnitToCompile {
   size_t JobIndex = 0;
   DeviceCompiler Compiler;
   Arch GPU;
@@ -156,7 +156,7 @@ public:
         Pool(Options.Parallelism, /*Seconds=*/0, Options.Verbose,
              "the compilation") {}
 
-  void add(Task &Next) {
+  void add(UnitToCompile &Next) {
     submit(Next, {}, [this, &Next](Compilation Result) {
       Next.Problem = std::move(Result.Problem);
       Matcher Descriptions(Units[Next.JobIndex]);
@@ -171,7 +171,7 @@ public:
   void run() { Pool.run(); }
 
 private:
-  void tryAnnotations(Task &Next) {
+  void tryAnnotations(UnitToCompile &Next) {
     std::vector<Edit> Edits;
     for (const KernelEvidence &Found : Next.Kernels)
       for (auto [Index, Param] : enumerate(Found.Kernel->Params))
@@ -197,8 +197,9 @@ private:
     });
   }
 
-  Expected<std::vector<CompiledKernel>>
-  compileIn(StringRef Scratch, const Task &Next, ArrayRef<Edit> Edits) const {
+  Expected<std::vector<CompiledKernel>> compileIn(StringRef Scratch,
+                                                  const UnitToCompile &Next,
+                                                  ArrayRef<Edit> Edits) const {
     const Job &Work = Jobs[Next.JobIndex];
     std::optional<ShadowTree> Sources;
     if (!Edits.empty()) {
@@ -214,7 +215,7 @@ private:
                                  Options.TimeoutSeconds, Options.Verbose);
   }
 
-  Compilation compile(const Task &Next, ArrayRef<Edit> Edits) const {
+  Compilation compile(const UnitToCompile &Next, ArrayRef<Edit> Edits) const {
     SmallString<128> Scratch;
     if (std::error_code Failed =
             sys::fs::createUniqueDirectory("launchlint-confirm", Scratch))
@@ -228,7 +229,7 @@ private:
     return Result;
   }
 
-  void submit(const Task &Next, std::vector<Edit> Edits,
+  void submit(const UnitToCompile &Next, std::vector<Edit> Edits,
               std::function<void(Compilation)> Done) {
     Pool.add(
         [this, &Next, Edits = std::move(Edits)] {
@@ -269,7 +270,7 @@ Evidence gatherEvidence(ArrayRef<Job> Jobs, ArrayRef<UnitResult> Units,
   KernelRemedies Remedies(Facts, /*SawAllUnits=*/true);
   Gatherer Compilers(Jobs, Units, Options, Remedies);
   Evidence Result;
-  std::deque<Task> Tasks;
+  std::deque<UnitToCompile> ToCompile;
   for (auto [Index, Work] : enumerate(Jobs)) {
     const Settings &Own = Work.Options;
     if (none_of(kernelsOf(Units[Index]), [&](const KernelDescription *Kernel) {
@@ -292,10 +293,11 @@ Evidence gatherEvidence(ArrayRef<Job> Jobs, ArrayRef<UnitResult> Units,
       continue;
     }
     for (Arch GPU : archsToCompile(Work.GPU))
-      Compilers.add(Tasks.emplace_back(Task{Index, *Compiler, GPU}));
+      Compilers.add(
+          ToCompile.emplace_back(UnitToCompile{Index, *Compiler, GPU}));
   }
   Compilers.run();
-  for (Task &Done : Tasks) {
+  for (UnitToCompile &Done : ToCompile) {
     if (!Done.Problem.empty())
       Result.Failures.push_back("cannot compile '" + Jobs[Done.JobIndex].File +
                                 "' for " + Done.GPU.name() + ": " +

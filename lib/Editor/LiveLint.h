@@ -9,8 +9,8 @@
 #define LAUNCHLINT_EDITOR_LIVELINT_H
 
 #include "Editor/Results.h"
-#include "Editor/Task.h"
 #include "Parse/PausedParse.h"
+#include "Run/Task.h"
 
 namespace launchlint {
 

@@ -1,20 +1,31 @@
 //===- StartPlan.cpp - Which files begin with the same headers ------------===//
 //
 // The starts of all files form a tree. The one that saves most is chosen, and
-// the files that lack it are planned again.
+// then the one that saves most beyond that, until none does.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Parse/StartPlan.h"
+#include "Commands/Paths.h"
 #include "Parse/Survey.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Path.h"
 #include <deque>
 #include <map>
 
 using namespace clang;
 
 namespace launchlint {
+
+/// A smaller start is not worth sharing.
+constexpr unsigned FewestTokens = 30000;
+
+/// Files in other folders spell the way to a header otherwise.
+static std::string quote(StringRef Path) {
+  std::string Folder = canonicalPath("", llvm::sys::path::parent_path(Path));
+  return '"' + Folder + '/' + llvm::sys::path::filename(Path).str() + '"';
+}
 
 void StartFinder::sawToken() {
   ++Tokens;
@@ -23,11 +34,12 @@ void StartFinder::sawToken() {
 }
 
 void StartFinder::InclusionDirective(SourceLocation, const Token &,
-                                     StringRef Name, bool, CharSourceRange,
-                                     OptionalFileEntryRef, StringRef, StringRef,
-                                     const Module *, bool,
+                                     StringRef Name, bool IsAngled,
+                                     CharSourceRange, OptionalFileEntryRef,
+                                     StringRef, StringRef, const Module *, bool,
                                      SrcMgr::CharacteristicKind) {
   LastName = Name;
+  WasAngled = IsAngled;
 }
 
 void StartFinder::MacroDefined(const Token &, const MacroDirective *Macro) {
@@ -48,17 +60,18 @@ void StartFinder::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
   const SourceManager &SM = PP.getSourceManager();
   if (Open.empty()) {
     if (Reason == LexedFileChangeReason::ExitFile && File == SM.getMainFileID())
-      Open.emplace_back();
+      Open.emplace_back().MayDefineGuard = false;
     return;
   }
   if (Reason == LexedFileChangeReason::EnterFile) {
     // Only its search path makes a file a system header.
     bool IsSystem = SrcMgr::isSystem(Kind);
     StringRef Path = SM.getNonBuiltinFilenameForID(File).value_or("");
-    Open.push_back({Step, Tokens,
-                    IsSystem ? '<' + LastName + '>' : '"' + Path.str() + '"',
-                    IsSystem, /*HasContent=*/IsSystem,
-                    /*MayDefineGuard=*/true});
+    std::string Header = IsSystem ? '<' + LastName + '>' : quote(Path);
+    // No search path need lead to a system header's neighbour.
+    if (Open.back().IsSystem && !WasAngled)
+      Header.clear();
+    Open.push_back({Step, Tokens, std::move(Header), IsSystem});
     return;
   }
   OpenFile Ended = std::move(Open.back());
@@ -73,8 +86,10 @@ void StartFinder::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
   }
   unsigned Before =
       Ended.StepAtEntry ? Found.Steps[Ended.StepAtEntry - 1].Tokens : 0;
-  Found.Steps.push_back({Ended.StepAtEntry, std::move(Ended.Header),
-                         Before + Tokens - Ended.TokensAtEntry,
+  unsigned Size = Before + Tokens - Ended.TokensAtEntry;
+  if (Ended.IsSystem && (Ended.Header.empty() || Size < FewestTokens))
+    return;
+  Found.Steps.push_back({Ended.StepAtEntry, std::move(Ended.Header), Size,
                          static_cast<unsigned>(Found.Libraries.size())});
   // Files that differ only in the system headers before this can still share.
   if (!Ended.IsSystem)
@@ -87,6 +102,14 @@ struct User {
   size_t File;
   /// The libraries that it includes after the start.
   std::vector<std::string> Later;
+};
+
+struct Node;
+
+/// The best start so far for a file.
+struct Choice {
+  const Node *Start = nullptr;
+  int64_t Gain = 0;
 };
 
 struct Node {
@@ -110,11 +133,11 @@ static int64_t gainOf(const User &File, const Node &Start) {
   return Start.Cost - costOf(File.Later);
 }
 
-static int64_t savingOf(const Node &Start) {
+static int64_t savingOf(const Node &Start, ArrayRef<Choice> Choices) {
   // Two files would each go to a process of their own.
   int64_t Sum = -2 * Start.Cost;
   for (const User &File : Start.Users)
-    Sum += std::max<int64_t>(0, gainOf(File, Start));
+    Sum += std::max<int64_t>(0, gainOf(File, Start) - Choices[File.File].Gain);
   return Sum;
 }
 
@@ -146,7 +169,7 @@ static bool splitOff(Node &Start, StartGroup &Group) {
   return true;
 }
 
-static void addGroups(Node Start, std::vector<StartGroup> &Groups) {
+static void addGroups(Node &Start, std::vector<StartGroup> &Groups) {
   StartGroup Plain;
   std::vector<std::string> &Leading = Plain.Headers.Leading;
   for (const Node *Step = &Start; Step; Step = Step->Before)
@@ -162,7 +185,7 @@ static void addGroups(Node Start, std::vector<StartGroup> &Groups) {
 
 std::vector<StartGroup> planStarts(ArrayRef<const Starts *> Files) {
   // A unit is that of costOfHeader.
-  constexpr unsigned TokensPerUnit = 10000, FewestTokens = 30000;
+  constexpr unsigned TokensPerUnit = 10000;
   std::map<std::pair<const Node *, StringRef>, Node *> Tree;
   std::deque<Node> Nodes;
   for (auto [Index, File] : llvm::enumerate(Files)) {
@@ -185,22 +208,26 @@ std::vector<StartGroup> planStarts(ArrayRef<const Starts *> Files) {
     }
   }
 
-  std::vector<StartGroup> Groups;
+  std::vector<Choice> Choices(Files.size());
   for (;;) {
-    auto Best = llvm::max_element(Nodes, [](const Node &A, const Node &B) {
-      return savingOf(A) < savingOf(B);
+    auto Best = llvm::max_element(Nodes, [&](const Node &A, const Node &B) {
+      return savingOf(A, Choices) < savingOf(B, Choices);
     });
-    if (Best == Nodes.end() || savingOf(*Best) <= 0)
-      return Groups;
-    size_t Before = Groups.size();
-    addGroups(*Best, Groups);
-    Best->Users.clear();
-    for (const StartGroup &Group : llvm::drop_begin(Groups, Before))
-      for (Node &Other : Nodes)
-        llvm::erase_if(Other.Users, [&](const User &File) {
-          return llvm::binary_search(Group.Members, File.File);
-        });
+    if (Best == Nodes.end() || savingOf(*Best, Choices) <= 0)
+      break;
+    for (const User &File : Best->Users)
+      if (Choice &Old = Choices[File.File];
+          !Old.Start || gainOf(File, *Best) > Old.Gain)
+        Old = {&*Best, std::max<int64_t>(0, gainOf(File, *Best))};
   }
+  std::vector<StartGroup> Groups;
+  for (Node &Start : Nodes) {
+    llvm::erase_if(Start.Users, [&](const User &File) {
+      return Choices[File.File].Start != &Start;
+    });
+    addGroups(Start, Groups);
+  }
+  return Groups;
 }
 
 } // namespace launchlint

@@ -73,13 +73,14 @@ private:
     bool IsSystem = false;
     /// No start ends within it from here on.
     bool HasContent = false;
-    bool MayDefineGuard = false;
+    bool MayDefineGuard = true;
   };
 
   clang::Preprocessor &PP;
   Starts &Found;
   std::vector<OpenFile> Open;
   std::string LastName;
+  bool WasAngled = false;
   unsigned Step = 0, Tokens = 0;
 };
 

@@ -1,6 +1,7 @@
 //===- Channel.cpp - Messages to and from another process -----------------===//
 //
-// The program must ignore SIGPIPE: what cannot be written is dropped.
+// What cannot be written is dropped. A program that writes to a pipe, and not
+// to a socket, must ignore SIGPIPE.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,6 +10,7 @@
 #include "llvm/Support/Errno.h"
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -16,7 +18,7 @@ using namespace llvm;
 namespace launchlint {
 
 Channel::Channel(int In, int Out)
-    : In(In), Out(Out), FlagsOfOut(fcntl(Out, F_GETFL)) {
+    : In(In), Out(Out), FlagsOfOut(fcntl(Out, F_GETFL)), Ended(In < 0) {
   fcntl(Out, F_SETFL, FlagsOfOut | O_NONBLOCK);
 }
 
@@ -47,8 +49,11 @@ void Channel::notify(StringRef Method, json::Object Params) {
 
 void Channel::write() {
   while (Written != Unwritten.size()) {
-    ssize_t Size = sys::RetryAfterSignal(-1, ::write, Out, &Unwritten[Written],
-                                         Unwritten.size() - Written);
+    StringRef Rest = StringRef(Unwritten).drop_front(Written);
+    ssize_t Size = sys::RetryAfterSignal(-1, [&] {
+      return In == Out ? ::send(Out, Rest.data(), Rest.size(), MSG_NOSIGNAL)
+                       : ::write(Out, Rest.data(), Rest.size());
+    });
     if (Size < 0 && errno == EAGAIN)
       return;
     if (Size < 0)

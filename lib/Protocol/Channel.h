@@ -51,7 +51,7 @@ private:
   int FlagsOfOut;
   std::string Arrived, Unwritten;
   size_t Written = 0;
-  bool Ended = false, HangsUp = false;
+  bool Ended, HangsUp = false;
 };
 
 /// Empty unless the text is a JSON object.

@@ -1,6 +1,6 @@
 //===- Runner.cpp - Analyses the files of a project -----------------------===//
 //
-// A job is looked up in the cache. If it is not there, it joins a batch or
+// A job is looked up in the cache. If it is not there, it joins a group or
 // waits for its precompiled header, runs the host pass, and then the device
 // pass if that sees other code. All of this is driven from one thread, as tasks
 // end.
@@ -10,9 +10,9 @@
 #include "Run/Runner.h"
 #include "Commands/Causes.h"
 #include "Parse/Parse.h"
-#include "Run/Batch.h"
 #include "Run/Cache.h"
 #include "Run/Prelude.h"
+#include "Run/Sharing.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -46,7 +46,7 @@ public:
     std::vector<size_t> Others = Stale;
     if (Options.TakeShortCuts && Stale.size() >= FewestToPlan) {
       surveyFiles();
-      Others = startBatches();
+      Others = startGroups();
       planPreludes(Others);
     }
     for (size_t Index : Others)
@@ -152,7 +152,7 @@ private:
   }
 
   /// Returns the stale jobs that are in none.
-  std::vector<size_t> startBatches() {
+  std::vector<size_t> startGroups() {
     std::vector<const Job *> Works;
     std::vector<const Starts *> Files;
     for (size_t Index : Stale) {
@@ -160,10 +160,13 @@ private:
       Files.push_back(&States[Index].Includes.Beginnings);
     }
     std::vector<size_t> Others = Stale;
-    for (StartGroup &Batch : planBatches(Works, Files, Pool.parallelism())) {
-      for (size_t &Member : Batch.Members)
+    for (StartGroup &Group : planGroups(Works, Files)) {
+      for (size_t &Member : Group.Members)
         erase(Others, Member = Stale[Member]);
-      startBatch(std::move(Batch), Pass::Host);
+      SharedParse &Shared =
+          Groups.emplace_back(Pool, Jobs, Group, Options.Overlay);
+      for (size_t Index : Group.Members)
+        startSharedPass(Index, Pass::Host, Shared);
     }
     return Others;
   }
@@ -172,31 +175,15 @@ private:
     return {&Jobs[Index], States[Index].Result.Unit, States[Index].Undecided};
   }
 
-  void startBatch(StartGroup Batch, Pass Which) {
-    std::vector<PassInput> Inputs;
-    for (size_t Index : Batch.Members) {
-      log(Jobs[Index], "shares a parse up to " + Batch.Headers.Leading.back() +
-                           (Batch.Headers.Libraries.empty() ? "" : ", with ") +
-                           join(Batch.Headers.Libraries, ", "));
-      Inputs.push_back(inputOf(Index));
-    }
-    PassOptions How{Which};
-    How.Start = Batch.Headers;
-    auto Done = [this, Batch = std::move(Batch),
-                 Which](std::vector<PassOutcome> Outcomes) {
-      StartGroup Next{Batch.Headers};
-      for (auto [Place, Index] : enumerate(Batch.Members))
-        if (Outcomes.empty())
-          parseAlone(Index, Which);
-        else if (endPass(Index, Which, Outcomes[Place]))
-          Next.Members.push_back(Index);
-      if (Next.Members.size() == 1)
-        startPass(Next.Members.front(), Pass::Device);
-      else if (!Next.Members.empty())
-        startBatch(std::move(Next), Pass::Device);
-    };
-    addBatch(Pool, std::move(Inputs), std::move(How), Options.Overlay,
-             std::move(Done));
+  void startSharedPass(size_t Index, Pass Which, SharedParse &Shared) {
+    log(Jobs[Index], "shares a parse up to " + Shared.description());
+    Shared.add(inputOf(Index), Which,
+               [this, Index, Which, &Shared](Expected<std::string> Bytes) {
+                 if (Bytes && Bytes->empty())
+                   parseAlone(Index, Which);
+                 else if (endPass(Index, Which, std::move(Bytes)))
+                   startSharedPass(Index, Pass::Device, Shared);
+               });
   }
 
   void parseAlone(size_t Index, Pass Which) {
@@ -206,11 +193,11 @@ private:
 
   void planPreludes(ArrayRef<size_t> Indices) {
     for (Pass Which : {Pass::Host, Pass::Device}) {
-      std::map<std::vector<std::string>, std::vector<size_t>> Groups;
+      std::map<std::vector<std::string>, std::vector<size_t>> Alike;
       for (size_t Index : Indices)
         if (Which == Pass::Host || States[Index].Includes.TestsArchitecture)
-          Groups[preludeFlags(Jobs[Index], Which)].push_back(Index);
-      for (const auto &[Flags, Members] : Groups) {
+          Alike[preludeFlags(Jobs[Index], Which)].push_back(Index);
+      for (const auto &[Flags, Members] : Alike) {
         if (Which == Pass::Host)
           States[Members.front()].IsAlone = Members.size() == 1;
         std::vector<const Survey *> Files;
@@ -235,7 +222,7 @@ private:
             return toBytes(runPass(inputOf(Index), How, Options.Overlay));
           },
           [this, Index, Which](Expected<std::string> Bytes) {
-            if (endPass(Index, Which, PassOutcome::of(std::move(Bytes), Pool)))
+            if (endPass(Index, Which, std::move(Bytes)))
               startPass(Index, Pass::Device);
           });
     };
@@ -249,16 +236,16 @@ private:
   }
 
   /// Returns whether the device pass is to follow.
-  bool endPass(size_t Index, Pass Which, const PassOutcome &Outcome) {
+  bool endPass(size_t Index, Pass Which, Expected<std::string> Bytes) {
     State &Current = States[Index];
     UnitResult &Unit = Current.Result.Unit;
     log(Jobs[Index], Twine(Which == Pass::Host ? "the host" : "the device") +
-                         " pass took " + Outcome.TimeTaken);
-    std::optional<PassResult> Ended = fromBytes<PassResult>(Outcome.Bytes);
+                         " pass took " + Pool.timeTaken());
+    std::optional<PassResult> Ended =
+        Bytes ? fromBytes<PassResult>(*Bytes) : std::nullopt;
     if (!Ended) {
-      Unit.Errors.push_back(Outcome.Failure.empty()
-                                ? "the parser gave no result"
-                                : Outcome.Failure);
+      Unit.Errors.push_back(Bytes ? "the parser gave no result"
+                                  : toString(Bytes.takeError()));
       end(Index);
       return false;
     }
@@ -344,6 +331,7 @@ private:
   Cache Store;
   Workers Pool;
   Preludes Headers;
+  std::deque<SharedParse> Groups;
   size_t Finished = 0;
 };
 

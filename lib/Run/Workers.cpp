@@ -1,21 +1,63 @@
 //===- Workers.cpp - Runs tasks in processes of their own -----------------===//
 //
-// The parent has one thread, which polls the pipes of its children.
+// The parent has one thread, which polls the channels of its children. A trunk
+// does the same for its branches, and passes their results on. It takes no
+// worker's place but that of its first branch, until it is ready.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Run/Workers.h"
 #include "Run/Fork.h"
-#include "llvm/Support/Errno.h"
+#include "Support/Archive.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Threading.h"
-#include "llvm/Support/raw_ostream.h"
-#include <poll.h>
+#include <chrono>
+#include <map>
 #include <unistd.h>
 
 using namespace llvm;
 
 namespace launchlint {
+
+using Clock = std::chrono::steady_clock;
+
+struct Workers::Trunk {
+  Work Run;
+  std::unique_ptr<Task> Process;
+  bool IsReady = false, IsLost = false;
+  size_t NumWaiting = 0;
+  /// The branches that it has been sent, by their numbers.
+  std::map<uint64_t, Completion> Sent;
+};
+
+struct Workers::Order {
+  Work Run;
+  Completion Done;
+  Trunk *From = nullptr;
+  std::string Input;
+};
+
+struct Workers::Child {
+  std::unique_ptr<Task> Process;
+  Completion Done;
+  Clock::time_point Started = Clock::now();
+};
+
+namespace {
+
+/// A branch's input, or its result. A trunk says that it is ready with one that
+/// has no number.
+struct Parcel {
+  uint64_t Number = 0;
+  std::string Bytes, Failure;
+  uint64_t Microseconds = 0;
+
+  template <class Archive> void fields(Archive &A) {
+    A(Number, Bytes, Failure, Microseconds);
+  }
+};
+
+} // namespace
 
 Workers::Workers(unsigned Parallelism, unsigned Seconds, bool ShowStackTraces,
                  std::string Name)
@@ -24,105 +66,178 @@ Workers::Workers(unsigned Parallelism, unsigned Seconds, bool ShowStackTraces,
                               : hardware_concurrency().compute_thread_count()),
       Seconds(Seconds), ShowStackTraces(ShowStackTraces) {}
 
+Workers::~Workers() = default;
+
 void Workers::add(Work Run, Completion Done, bool Urgent) {
   Waiting.insert(Urgent ? Waiting.begin() : Waiting.end(),
                  {std::move(Run), std::move(Done)});
 }
 
-void Workers::endTask(StringRef Result) const {
-  alarm(0);
-  raw_fd_ostream Out(ResultPipe, /*shouldClose=*/false, /*unbuffered=*/true);
-  Out << Result;
-  _exit(Out.has_error());
+Workers::Trunk &Workers::addTrunk(Work Run) {
+  return Trunks.emplace_back(Trunk{std::move(Run)});
 }
 
-bool Workers::start(Task &Next) {
-  auto Refuse = [&](int Number) {
-    Next.Done(
-        createStringError("cannot start a process: " + sys::StrError(Number)));
-    return true;
-  };
-  int Ends[2];
-  if (pipe(Ends) != 0)
-    return Refuse(errno);
-  Next.Process = forkChild(Seconds, ShowStackTraces);
-  int Number = errno;
-  if (Next.Process == 0) {
-    close(Ends[0]);
-    ResultPipe = Ends[1];
-    // The other tasks are the parent's.
-    Running.clear();
-    return false;
-  }
-  close(Ends[1]);
-  if (Next.Process < 0) {
-    close(Ends[0]);
-    return Refuse(Number);
-  }
-  Next.Pipe = Ends[0];
-  Next.Started = std::chrono::steady_clock::now();
-  Running.push_back(std::move(Next));
-  return true;
-}
-
-std::optional<Expected<std::string>> Workers::branch() {
-  // Each copy has the time limit to itself.
-  alarm(0);
-  std::optional<Expected<std::string>> Result;
-  Task Copy{nullptr,
-            [&](Expected<std::string> Bytes) { Result = std::move(Bytes); }};
-  if (start(Copy))
-    while (!Running.empty())
-      waitForOutput();
-  return Result;
+void Workers::addBranch(Trunk &From, std::string Input, Completion Done) {
+  ++From.NumWaiting;
+  Waiting.push_back({nullptr, std::move(Done), &From, std::move(Input)});
 }
 
 std::string Workers::timeTaken() const {
-  return formatv("{0:f2} s", LastTaken.count());
+  return formatv("{0:f2} s", static_cast<double>(LastMicroseconds) / 1e6);
 }
 
-void Workers::finish(Task Ended) {
-  LastTaken = std::chrono::steady_clock::now() - Ended.Started;
-  close(Ended.Pipe);
-  std::string Why = awaitChild(Ended.Process, Seconds);
-  if (Why.empty())
-    return Ended.Done(std::move(Ended.Output));
-  Ended.Done(createStringError(Name + Why));
+/// Returns false in the child.
+bool Workers::start(Completion Done) {
+  auto Process = std::make_unique<Task>(Seconds, ShowStackTraces);
+  if (Process->isInCopy()) {
+    Self = Process.release();
+    return false;
+  }
+  Running.push_back({std::move(Process), std::move(Done)});
+  return true;
 }
 
-void Workers::waitForOutput() {
-  std::vector<pollfd> Pipes;
-  Pipes.reserve(Running.size());
-  for (const Task &Child : Running)
-    Pipes.push_back({Child.Pipe, POLLIN, 0});
-  sys::RetryAfterSignal(-1, poll, Pipes.data(), Pipes.size(), -1);
-  for (size_t I = Pipes.size(); I-- > 0;) {
-    if (!Pipes[I].revents)
+void Workers::runInChild(Work &Run) {
+  runOnLargeStack([&] {
+    if (std::string Result = Run(); !Result.empty())
+      Self->link().send(Result);
+    Self->finish();
+  });
+  llvm_unreachable("the child has ended");
+}
+
+void Workers::startBranch(Order Next) {
+  Trunk &From = *Next.From;
+  --From.NumWaiting;
+  if (From.IsLost)
+    return Next.Done("");
+  if (!From.Process) {
+    // Each holds a whole syntax tree.
+    for (Trunk &Other : Trunks)
+      if (!Other.NumWaiting && Other.Sent.empty())
+        Other.Process.reset();
+    From.IsReady = false;
+    From.Process = std::make_unique<Task>(Seconds, ShowStackTraces);
+    if (From.Process->isInCopy()) {
+      Self = From.Process.get();
+      runInChild(From.Run);
+    }
+  }
+  ++BranchesRunning;
+  From.Sent[++NumBranches] = std::move(Next.Done);
+  From.Process->link().send(
+      toBytes(Parcel{NumBranches, std::move(Next.Input)}));
+}
+
+bool Workers::startNext() {
+  if (Running.size() + BranchesRunning >= Parallelism)
+    return false;
+  auto Found = find_if(Waiting, [](const Order &Next) {
+    return !Next.From || !Next.From->Process || Next.From->IsReady;
+  });
+  if (Found == Waiting.end())
+    return false;
+  Order Next = std::move(*Found);
+  Waiting.erase(Found);
+  if (Next.From)
+    startBranch(std::move(Next));
+  else if (!start(std::move(Next.Done)))
+    runInChild(Next.Run);
+  return true;
+}
+
+std::string Workers::awaitBranch() {
+  // Each branch has the time limit to itself.
+  alarm(0);
+  // Its end in a branch would stop the other branches, so it has none.
+  Workers &Branches = *new Workers(Parallelism, Seconds, ShowStackTraces, Name);
+  Channel &Parent = Self->link();
+  for (Parent.send(toBytes(Parcel())); !Parent.hasEnded();
+       Branches.wait(&Parent))
+    while (std::optional<std::string> Body = Parent.receive()) {
+      Parcel Asked = fromBytes<Parcel>(*Body).value_or(Parcel());
+      if (!Branches.start(
+              [&, Number = Asked.Number](Expected<std::string> Result) {
+                Parcel Answer{Number, "", "", Branches.LastMicroseconds};
+                if (Error Problem = std::move(Result).moveInto(Answer.Bytes))
+                  Answer.Failure = toString(std::move(Problem));
+                Parent.send(toBytes(Answer));
+              })) {
+        Self = Branches.Self;
+        return std::move(Asked.Bytes);
+      }
+    }
+  _exit(0);
+}
+
+void Workers::hearFrom(Trunk &From) {
+  Channel &Link = From.Process->link();
+  while (std::optional<std::string> Body = Link.receive()) {
+    Parcel Answer = fromBytes<Parcel>(*Body).value_or(Parcel());
+    From.IsReady = true;
+    auto Branch = From.Sent.extract(Answer.Number);
+    if (!Branch)
       continue;
-    char Chunk[1 << 16];
-    ssize_t Size =
-        sys::RetryAfterSignal(-1, read, Pipes[I].fd, +Chunk, sizeof(Chunk));
-    if (Size > 0) {
-      Running[I].Output.append(Chunk, Size);
+    --BranchesRunning;
+    LastMicroseconds = Answer.Microseconds;
+    if (Answer.Failure.empty())
+      Branch.mapped()(std::move(Answer.Bytes));
+    else
+      Branch.mapped()(createStringError(Answer.Failure));
+  }
+  if (!Link.hasEnded())
+    return;
+  From.Process.reset();
+  From.IsLost = true;
+  BranchesRunning -= From.Sent.size();
+  for (auto &[Number, Done] : std::exchange(From.Sent, {}))
+    Done("");
+}
+
+/// Completes the tasks that have ended, after waiting for news from a child or
+/// from Other.
+void Workers::wait(Channel *Other) {
+  SmallVector<Channel *> Links;
+  for (Child &Next : Running)
+    Links.push_back(&Next.Process->link());
+  if (Other)
+    Links.push_back(Other);
+  for (Trunk &Next : Trunks)
+    if (Next.Process)
+      Links.push_back(&Next.Process->link());
+  if (none_of(Links, [](Channel *Link) { return Link->hasEnded(); }))
+    Channel::exchange(Links);
+
+  for (auto Next = Running.begin(); Next != Running.end();) {
+    if (!Next->Process->link().hasEnded()) {
+      ++Next;
       continue;
     }
-    Task Ended = std::move(Running[I]);
-    Running.erase(Running.begin() + static_cast<ptrdiff_t>(I));
-    finish(std::move(Ended));
+    Child Ended = std::move(*Next);
+    Next = Running.erase(Next);
+    LastMicroseconds =
+        (Clock::now() - Ended.Started) / std::chrono::microseconds(1);
+    if (std::string Why = Ended.Process->outcome(/*WithAdvice=*/true);
+        Why.empty())
+      Ended.Done(Ended.Process->link().receive().value_or(""));
+    else
+      Ended.Done(createStringError(Name + Why));
   }
 }
 
 void Workers::run() {
-  while (!Waiting.empty() || !Running.empty()) {
-    if (Waiting.empty() || Running.size() >= Parallelism) {
-      waitForOutput();
-      continue;
+  for (;;) {
+    while (startNext()) {
     }
-    Task Next = std::move(Waiting.front());
-    Waiting.pop_front();
-    if (!start(Next))
-      runOnLargeStack([&] { endTask(Next.Run()); });
+    if (Running.empty() && !BranchesRunning)
+      break;
+    wait();
+    for (Trunk &Next : Trunks)
+      if (Next.Process)
+        hearFrom(Next);
   }
+  for (Trunk &Next : Trunks)
+    Next.Process.reset();
 }
 
 } // namespace launchlint

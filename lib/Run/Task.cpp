@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Editor/Task.h"
+#include "Run/Task.h"
 #include "Run/Fork.h"
 #include "llvm/Support/Errno.h"
 #include <csignal>
@@ -17,12 +17,11 @@ using namespace llvm;
 
 namespace launchlint {
 
-Task::Task(unsigned Seconds) : Seconds(Seconds) {
+Task::Task(unsigned Seconds, bool ShowStackTraces) : Seconds(Seconds) {
   int Ends[2] = {-1, -1};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends) != 0 ||
-      (Process = forkChild(Seconds, /*ShowStackTraces=*/false)) < 0)
-    report_fatal_error("cannot start a process: " + Twine(sys::StrError()),
-                       /*gen_crash_diag=*/false);
+      (Process = forkChild(Seconds, ShowStackTraces)) < 0)
+    Failure = " could not be started: " + sys::StrError();
   close(Ends[!isInCopy()]);
   Link = std::make_unique<Channel>(Ends[isInCopy()], Ends[isInCopy()]);
 }
@@ -41,14 +40,14 @@ Task::~Task() {
     outcome();
 }
 
-std::string Task::outcome() {
+std::string Task::outcome(bool WithAdvice) {
   if (Process > 0)
     Failure = awaitChild(std::exchange(Process, -1), Seconds);
-  // The advice that follows is about the command's options.
-  return StringRef(Failure).split(';').first.str();
+  return WithAdvice ? Failure : StringRef(Failure).split(';').first.str();
 }
 
 void Task::finish() {
+  alarm(0);
   Link->flush();
   _exit(0);
 }

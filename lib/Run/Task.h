@@ -1,12 +1,12 @@
 //===- Task.h - Work in a process that can be stopped ---------------------===//
 //
-// The lint's main process only keeps the documents. All that parses runs in
-// copies of it, which yield to clangd for the processor.
+// The main process of the command or the editor's lint only hands out work. All
+// that parses runs in copies of it, each with a channel to its parent.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHLINT_EDITOR_TASK_H
-#define LAUNCHLINT_EDITOR_TASK_H
+#ifndef LAUNCHLINT_RUN_TASK_H
+#define LAUNCHLINT_RUN_TASK_H
 
 #include "Protocol/Channel.h"
 #include <memory>
@@ -22,8 +22,9 @@ public:
   /// zero. The copy ends when Work returns.
   Task(Share Priority, unsigned Seconds,
        llvm::function_ref<void(Channel &)> Work);
-  /// Like fork: both processes go on, each with its end of the channel.
-  explicit Task(unsigned Seconds);
+  /// Like fork: both processes go on, each with its end of the channel. If
+  /// there can be no copy, the channel has ended.
+  explicit Task(unsigned Seconds, bool ShowStackTraces = false);
   Task(const Task &) = delete;
   Task &operator=(const Task &) = delete;
   /// Stops the copy.
@@ -31,8 +32,9 @@ public:
 
   bool isInCopy() const { return Process == 0; }
   Channel &link() { return *Link; }
-  /// Once the channel has ended: how the copy failed, or empty.
-  std::string outcome();
+  /// Once the channel has ended: how the copy failed, in words that follow its
+  /// name, or empty. The advice is about the command's options.
+  std::string outcome(bool WithAdvice = false);
   /// Ends the copy, from within.
   [[noreturn]] void finish();
 
@@ -45,4 +47,4 @@ private:
 
 } // namespace launchlint
 
-#endif // LAUNCHLINT_EDITOR_TASK_H
+#endif // LAUNCHLINT_RUN_TASK_H
