@@ -41,7 +41,7 @@ namespace {
 struct SharedSet {
   std::set<StringRef> Names;
   std::vector<size_t> Users;
-  int64_t Saving = 0;
+  int64_t Worth = INT64_MIN;
 };
 
 class Planner {
@@ -51,12 +51,10 @@ public:
 
   /// Adds layers for files that so far share the headers in Below.
   void plan(std::vector<size_t> Users, const std::set<StringRef> &Below) {
-    // Each layer takes a process to make, and slows its users a little.
-    constexpr int64_t LeastSaving = 4;
     constexpr size_t MaxLayers = 4;
     while (!Users.empty() && Choices[Users.front()].size() < MaxLayers) {
       SharedSet Set = bestSet(Users, Below);
-      if (Set.Saving < LeastSaving)
+      if (Set.Users.empty())
         return;
       for (size_t File : Set.Users)
         Choices[File].push_back(layerFor(*Files[File], Set));
@@ -73,6 +71,8 @@ private:
   /// Headers that the same files include go together.
   SharedSet bestSet(ArrayRef<size_t> Users,
                     const std::set<StringRef> &Below) const {
+    // Each layer takes a process to make, and slows its users a little.
+    constexpr int64_t LeastSaving = 4;
     std::map<StringRef, std::vector<size_t>> UsersOf;
     for (size_t File : Users)
       for (const Survey::Include &Header : Files[File]->Includes)
@@ -81,16 +81,20 @@ private:
     SharedSet Best;
     for (const auto &[Seed, Having] : UsersOf) {
       SharedSet Set{{}, Having};
-      int64_t Cost = 0;
+      int64_t Cost = 0, Again = 0;
       for (const auto &[Name, Others] : UsersOf)
         if (std::includes(Others.begin(), Others.end(), Having.begin(),
                           Having.end())) {
           Set.Names.insert(Name);
           Cost += costOfHeader(Name);
+          // Its other users will parse or precompile it once more.
+          Again += Others.size() > Having.size() ? costOfHeader(Name) : 0;
         }
       // Precompiling costs about one and a half parses.
-      Set.Saving = ((2 * static_cast<int64_t>(Having.size())) - 3) * Cost / 2;
-      if (Set.Saving > Best.Saving)
+      int64_t Saving =
+          ((2 * static_cast<int64_t>(Having.size())) - 3) * Cost / 2;
+      Set.Worth = Saving - (3 * Again / 2);
+      if (Saving >= LeastSaving && Set.Worth > Best.Worth)
         Best = std::move(Set);
     }
     return Best;
