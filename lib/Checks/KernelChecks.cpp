@@ -137,15 +137,19 @@ std::vector<Divergence> checkKernels(const ParsedUnit &Unit,
   KernelFacts OwnFacts;
   KernelFacts &Known = Facts ? *Facts : OwnFacts;
   KernelRecorder Recorder(Unit);
-  // Unless other units need the facts, small parameters are not worth a walk.
-  auto MayBeReported = [&](const ParamLayout &Layout) {
-    uint64_t Small =
-        std::min<uint64_t>(NegligibleSize, Options.LargeStructThreshold);
+  // Unless other units need the facts, few parameters are worth a walk.
+  auto MayBeReported = [&](const clang::FunctionDecl &Kernel,
+                           const ParamLayout &Layout) {
     return Layout.Total > paramLimit(Unit.GPU, Options) ||
-           llvm::any_of(Layout.Params,
-                        [&](const Slot &S) { return S.Size > Small; });
+           llvm::any_of(llvm::enumerate(Layout.Params), [&](const auto &Param) {
+             uint64_t Size = Param.value().Size;
+             return Size > Options.LargeStructThreshold ||
+                    (Size > NegligibleSize && !Kernel.isTemplated() &&
+                     !onlyLoadsMembers(Kernel, Param.index()));
+           });
   };
-  llvm::function_ref<bool(const ParamLayout &)> Matters;
+  llvm::function_ref<bool(const clang::FunctionDecl &, const ParamLayout &)>
+      Matters;
   if (!Facts && !Layouts)
     Matters = MayBeReported;
   for (const KernelFamily &Family : findKernels(Unit, Matters)) {

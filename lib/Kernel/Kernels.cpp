@@ -82,7 +82,8 @@ static KernelFamily makeFamily(const FunctionDecl &Primary,
 
 std::vector<KernelFamily>
 findKernels(const ParsedUnit &Unit,
-            llvm::function_ref<bool(const ParamLayout &)> Matters) {
+            llvm::function_ref<bool(const FunctionDecl &, const ParamLayout &)>
+                Matters) {
   llvm::MapVector<const FunctionDecl *,
                   llvm::SmallSetVector<const FunctionDecl *, 2>>
       Groups;
@@ -93,7 +94,7 @@ findKernels(const ParsedUnit &Unit,
   for (const auto &[Primary, Members] : Groups) {
     if (Matters && llvm::none_of(Members, [&](const FunctionDecl *Member) {
           std::optional<ParamLayout> Layout = layOutParams(*Member);
-          return Layout && Matters(*Layout);
+          return Layout && Matters(*Member, *Layout);
         }))
       continue;
     // Only a parameter of class type is followed into the body.

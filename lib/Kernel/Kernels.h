@@ -45,9 +45,10 @@ struct KernelFamily {
 
 /// The families declared outside system headers, in source order. With Matters,
 /// only those that have an instance for which it holds.
-std::vector<KernelFamily>
-findKernels(const ParsedUnit &Unit,
-            llvm::function_ref<bool(const ParamLayout &)> Matters);
+std::vector<KernelFamily> findKernels(
+    const ParsedUnit &Unit,
+    llvm::function_ref<bool(const clang::FunctionDecl &, const ParamLayout &)>
+        Matters);
 
 /// Kernels of system headers that the user's code reaches with parameters of
 /// more than Limit bytes.

@@ -87,6 +87,39 @@ findUnparsedUses(const FunctionDecl &Kernel,
   }
 }
 
+/// Whether S loads a scalar that a variable holds at a fixed place.
+static bool loadsMember(const Stmt &S) {
+  const auto *Load = dyn_cast<ImplicitCastExpr>(&S);
+  if (!Load || Load->getCastKind() != CK_LValueToRValue ||
+      !Load->getType()->isScalarType())
+    return false;
+  const Expr *Place = Load->getSubExpr()->IgnoreParens();
+  while (const auto *Member = dyn_cast<MemberExpr>(Place))
+    Place = Member->getBase()->IgnoreParens();
+  return isa<DeclRefExpr>(Place);
+}
+
+bool onlyLoadsMembers(const FunctionDecl &Kernel, unsigned Index) {
+  const FunctionDecl *Definition = Kernel.getDefinition();
+  if (!Definition || Index >= Definition->getNumParams())
+    return false;
+  const ParmVarDecl *Param = Definition->getParamDecl(Index);
+  if (isTensorMap(Param->getType()))
+    return false;
+  for (SmallVector<const Stmt *, 64> Pending{Definition->getBody()};
+       !Pending.empty();) {
+    const Stmt *S = Pending.pop_back_val();
+    if (!S || loadsMember(*S))
+      continue;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+        Name && Name->getDecl() == Param)
+      return false;
+    for (const Stmt *Child : S->children())
+      Pending.push_back(Child);
+  }
+  return true;
+}
+
 std::vector<ParamUse> analyzeParamUses(const FunctionDecl &Kernel,
                                        const ParsedUnit &Unit) {
   UseRecorder Record(Kernel, Unit.GPU);

@@ -89,6 +89,10 @@ struct ParamUse {
 std::vector<ParamUse> analyzeParamUses(const clang::FunctionDecl &Kernel,
                                        const ParsedUnit &Unit);
 
+/// Whether the body does nothing with a parameter but load its scalar members.
+/// That is far quicker to learn than its uses, and none of those is a fault.
+bool onlyLoadsMembers(const clang::FunctionDecl &Kernel, unsigned Index);
+
 /// The local arrays and structs, of a kernel and of what it calls, that need an
 /// address, each with the use that needs it.
 std::vector<std::pair<const clang::VarDecl *, UseSite>>

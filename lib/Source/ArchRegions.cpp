@@ -40,12 +40,16 @@ public:
     if (File != EndFile || File.isInvalid())
       return false;
     StringRef Text = textOf(File);
+    // Each instance of a template asks about the same text.
+    std::tuple Key(File, Begin, End);
+    if (auto Known = Answers.find(Key); Known != Answers.end())
+      return Known->second;
     while (End < Text.size() && isAsciiIdentifierContinue(Text[End]))
       ++End;
     const std::vector<unsigned> &Points = marksOf(Text).Directives;
     auto Next = llvm::lower_bound(Points, Begin);
-    return (Next != Points.end() && *Next <= End) ||
-           usesDependentName(Text.slice(Begin, End));
+    return Answers[Key] = (Next != Points.end() && *Next <= End) ||
+                          usesDependentName(Text.slice(Begin, End));
   }
 
   bool encloses(SourceLocation Loc) {
@@ -197,6 +201,7 @@ private:
   const SourceManager &SM;
   std::map<const char *, Marks> Files;
   llvm::StringMap<bool> Dependent;
+  llvm::DenseMap<std::tuple<FileID, unsigned, unsigned>, bool> Answers;
   unsigned Depth = 0;
   bool Scanned = false;
   bool InUserCode = false;
