@@ -79,29 +79,37 @@ def translated(launchlint: Path, clangd: str, flags: list[str], path: Path) -> J
 
 
 def latencies(
-    database: Path, files: list[Path], clangd: str, programs: Path, edits: int
+    database: Path, files: list[Path], clangd: str, programs: Path, edits: int, control: bool
 ) -> Iterator[tuple[Path, Latency, Latency]]:
-    """For each file, the median times of the stock server, and ours as median ratios."""
+    """For each file, the median times of the stock server, and ours as median ratios.
+
+    As a control, a second stock server takes the place of ours.
+    """
     # Indexing in the background would take the processor from the edits.
     (database / "clangd").mkdir()
     (database / "clangd/config.yaml").write_text("Index:\n  StandardLibrary: No\n")
     env = {**os.environ, "XDG_CONFIG_HOME": str(database)}
     flags = [f"--compile-commands-dir={database}", "--background-index=0", "--log=error"]
     ours = [str(programs / "launchlint-clangd"), f"--launchlint-clangd={clangd}", *flags]
-    with Server([clangd, *flags], database, env) as stock, Server(ours, database, env) as linting:
+    second = [clangd, *flags] if control else ours
+    with Server([clangd, *flags], database, env) as stock, Server(second, database, env) as other:
         for path in files:
             settings = translated(programs / "launchlint", clangd, flags, path)
-            stock.notify("workspace/didChangeConfiguration", settings)
             text = path.read_text(errors="replace")
-            stock.edit(path, text)
-            linting.show(path, text)
-            stock.published(path)
-            seen: dict[Server, list[Latency]] = {stock: [], linting: []}
+            for server in (stock, other):
+                if control or server is stock:
+                    server.notify("workspace/didChangeConfiguration", settings)
+                    server.edit(path, text)
+                    server.published(path)
+                else:
+                    server.show(path, text)
+            seen: dict[Server, list[Latency]] = {stock: [], other: []}
             for edit in range(WARM_UP + edits):
                 for server, times in list(seen.items())[:: -1 if edit % 2 else 1]:
                     changed = f"{text}\nint edit{edit};\n"
-                    times.append(time_edit(server, path, changed, server is linting))
-            ratios = list(map(ratio, seen[linting], seen[stock]))
+                    lints = server is other and not control
+                    times.append(time_edit(server, path, changed, lints))
+            ratios = list(map(ratio, seen[other], seen[stock]))
             yield path, median(seen[stock][WARM_UP:]), median(ratios[WARM_UP:])
             for server in seen:
                 server.close(path)

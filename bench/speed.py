@@ -159,7 +159,8 @@ class Bench:
         programs = Path(self.launchlint).parent
         ratios: dict[str, list[float]] = {"diagnostics": [], "completion": [], "findings": []}
         rows = []
-        for path, stock, ours in latencies(database, files, clangd, programs, self.options.edits):
+        edits, control = self.options.edits, self.options.control
+        for path, stock, ours in latencies(database, files, clangd, programs, edits, control):
             for name, seen in ratios.items():
                 seen.append(getattr(ours, name))
             rows.append(
@@ -213,6 +214,7 @@ def main() -> None:
     parser.add_argument("--instructions", action="store_true", help="count them, for the plugin")
     parser.add_argument("--clangd", default="clangd-22", help="the stock server")
     parser.add_argument("--edits", type=int, default=15, help="for each file")
+    parser.add_argument("--control", action="store_true", help="compare clangd with itself")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         getattr(Bench(options, Path(scratch)), options.what)()

@@ -39,11 +39,7 @@ public:
 
   void run() {
     while (!Clangd.hasEnded()) {
-      constexpr int MillisecondsAtATime = 100;
-      Channel::exchange({&Editor, &Clangd, &Lint}, !ForLint.empty() ? 1
-                                                   : Held.empty()
-                                                       ? -1
-                                                       : MillisecondsAtATime);
+      Channel::exchange({&Editor, &Clangd, &Lint}, millisecondsToWait());
       while (std::optional<std::string> Body = Editor.receive())
         fromEditor(std::move(*Body));
       while (std::optional<std::string> Body = Lint.receive())
@@ -70,6 +66,14 @@ private:
     Clock::time_point Since = Clock::now();
   };
 
+  /// Negative unless a message is held.
+  int millisecondsToWait() const {
+    constexpr int AtATime = 100;
+    if (!ForLint.empty() && Completing.empty())
+      return 1;
+    return Held.empty() && ForLint.empty() ? -1 : AtATime;
+  }
+
   void release() {
     constexpr std::chrono::seconds Patience(5);
     for (; !Held.empty() && (Held.front().Opened <= Translated || !HasLint ||
@@ -83,7 +87,7 @@ private:
   /// An editor asks for a completion right after the edit that calls for it.
   void releaseToLint() {
     using std::chrono::milliseconds;
-    milliseconds Delay(Completing.empty() ? 1 : 500);
+    milliseconds Delay(Completing.empty() ? 4 : 500);
     for (; !ForLint.empty() && Clock::now() > ForLint.front().Since + Delay;
          ForLint.pop_front())
       Lint.send(ForLint.front().Body);
