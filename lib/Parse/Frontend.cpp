@@ -17,9 +17,11 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/Support/BuryPointer.h"
 
 using namespace clang;
 
@@ -158,6 +160,22 @@ private:
   bool InError = false;
 };
 
+/// Clang's own option to free nothing spares only the syntax tree. In a copy of
+/// a process, to free a page is to copy it.
+class FreesNothing : public WrapperFrontendAction {
+public:
+  using WrapperFrontendAction::WrapperFrontendAction;
+
+private:
+  bool BeginSourceFileAction(CompilerInstance &Compiler) override {
+    llvm::BuryPointer(new std::shared_ptr(Compiler.getPreprocessorPtr()));
+    Compiler.getSourceManager().Retain();
+    Compiler.getFileManager().Retain();
+    Compiler.getDiagnostics().Retain();
+    return WrapperFrontendAction::BeginSourceFileAction(Compiler);
+  }
+};
+
 class ActionRunner : public tooling::FrontendActionFactory {
 public:
   ActionRunner(llvm::function_ref<void(CompilerInvocation &)> Adjust,
@@ -165,7 +183,7 @@ public:
       : Adjust(Adjust), Action(std::move(Action)) {}
 
   std::unique_ptr<FrontendAction> create() override {
-    return std::move(Action);
+    return std::make_unique<FreesNothing>(std::move(Action));
   }
 
   bool runInvocation(std::shared_ptr<CompilerInvocation> Invocation,
