@@ -10,6 +10,7 @@
 #include "Support/Archive.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <set>
 #include <unistd.h>
 
 using namespace llvm;
@@ -68,8 +69,10 @@ static std::vector<Hover> makeHovers(const UnitResult &Unit,
       if (Launch.Where.File == Unit.File)
         ByPlace[Launch.Where].emplace_back(Next).Launches = {Launch};
     Next.Launches = ArrayRef(All).take_front(MaxLaunches);
-    if (Next.Kernel.Where.File == Unit.File)
-      ByPlace[Next.Kernel.Where].push_back(Next);
+    for (const Location &Where : std::set(Next.Kernel.Declarations.begin(),
+                                          Next.Kernel.Declarations.end()))
+      if (Where.File == Unit.File)
+        ByPlace[Where].push_back(Next);
   }
   std::vector<Hover> Hovers;
   for (const auto &[Where, Kernels] : ByPlace)

@@ -159,6 +159,9 @@ KernelDescription describeParameters(const KernelFamily &Family,
   Result.Symbol = symbolOf(Kernel, Unit.Context);
   Result.Where = locate(writtenDecl(Kernel).getLocation(),
                         Unit.Context.getSourceManager());
+  for (const FunctionDecl *Redecl : writtenDecl(Kernel).redecls())
+    Result.Declarations.push_back(
+        locate(Redecl->getLocation(), Unit.Context.getSourceManager()));
   Result.HasBody = Kernel.getBody() && !Kernel.isTemplated();
   Result.FromDevicePass = Unit.Context.getLangOpts().CUDAIsDevice;
   Result.Total = Instance.Layout.Total;

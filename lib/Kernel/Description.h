@@ -69,6 +69,8 @@ struct KernelDescription {
   /// As Clang mangles it. nvcc numbers closures in another way.
   std::string Symbol;
   Location Where;
+  /// Where and its other declarations.
+  std::vector<Location> Declarations;
   bool HasBody = false;
   bool FromDevicePass = false;
   uint64_t Total = 0;
@@ -80,8 +82,8 @@ struct KernelDescription {
   std::vector<ValueDescription> Locals;
 
   template <class Archive> void fields(Archive &A) {
-    A(FamilyKey, Name, InstanceName, Symbol, Where, HasBody, FromDevicePass,
-      Total, MaxThreads, Params, Shared, Locals);
+    A(FamilyKey, Name, InstanceName, Symbol, Where, Declarations, HasBody,
+      FromDevicePass, Total, MaxThreads, Params, Shared, Locals);
   }
 };
 

@@ -24,6 +24,11 @@ with start() as server:
     assert "host memory" not in launch, launch
     assert "Launch" not in server.hover(main, 5, 3)
 
+    # So does a declaration that is not the definition.
+    declared = "__global__ void later(int);\n__global__ void later(int) {}"
+    server.show(main, main.read_text() + declared)
+    assert "4 of 32764 bytes" in server.hover(main, main.read_text().count("\n"), 18)
+
     # The launch of this pointer is in the other file, so it is found on saving.
     text = main.read_text()
     faulty = text.replace("clear(onDevice)", "clear((float *)malloc(4))")
