@@ -111,17 +111,27 @@ std::optional<std::string> Channel::await() {
 }
 
 void Channel::exchange(ArrayRef<Channel *> Channels, int Milliseconds) {
+  // poll fails if it gets more entries than the process may have files.
   SmallVector<pollfd, 16> Files;
-  for (const Channel *Next : Channels) {
-    Files.push_back({Next->Ended ? -1 : Next->In, POLLIN, 0});
-    Files.push_back({Next->Unwritten.empty() ? -1 : Next->Out, POLLOUT, 0});
-  }
+  SmallVector<Channel *, 16> Owners;
+  for (Channel *Next : Channels)
+    for (auto [File, Event] :
+         {std::pair<int, short>(Next->Ended ? -1 : Next->In, POLLIN),
+          {Next->Unwritten.empty() ? -1 : Next->Out, POLLOUT}}) {
+      if (File < 0)
+        continue;
+      if (Files.empty() || Files.back().fd != File) {
+        Files.push_back({File, 0, 0});
+        Owners.push_back(Next);
+      }
+      Files.back().events = static_cast<short>(Files.back().events | Event);
+    }
   if (poll(Files.data(), Files.size(), Milliseconds) <= 0)
     return;
-  for (auto [Index, Next] : enumerate(Channels)) {
-    if (Files[2 * Index].revents)
+  for (auto [File, Next] : zip(Files, Owners)) {
+    if ((File.events & POLLIN) && (File.revents & ~POLLOUT))
       Next->read();
-    if (Files[(2 * Index) + 1].revents)
+    if ((File.events & POLLOUT) && (File.revents & ~POLLIN))
       Next->write();
   }
 }
