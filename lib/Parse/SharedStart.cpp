@@ -2,8 +2,9 @@
 //
 // The plan is a guess, so the parse checks it. Until a file has included the
 // headers, nothing may define a name that they mention, and the project's files
-// may use no macro or header that comes with one still awaited. The leading
-// ones must also come in their order, and before any of the project's code.
+// may use no macro or header that comes with one still awaited. A system header
+// may use those of the parts that have been included. The leading headers must
+// also come in their order, and before any of the project's code.
 //
 //===----------------------------------------------------------------------===//
 
@@ -56,27 +57,56 @@ private:
       return;
     // A header such as assert.h defines its macros each time.
     Start.Differs |=
-        !SM.isInSystemHeader(Loc) ||
-        !Start.Begins.contains(SM.getFileEntryForID(SM.getFileID(Loc)));
+        !SM.isInSystemHeader(Loc) || !Start.Parts.contains(fileOf(Loc));
   }
   void used(const Token &Name, const MacroDefinition &Macro) {
     if (!Start.HasEntered && !Macro &&
         !SM.isInSystemHeader(SM.getExpansionLoc(Name.getLocation())))
       Start.Missed.insert(Name.getIdentifierInfo());
-    Start.Differs |=
-        Macro && isEarly(Name.getLocation()) &&
-        isAwaited(Macro.getMacroInfo()->getDefinitionLoc().getRawEncoding());
+    if (!Macro || !Start.HasEntered || Start.Awaited.empty())
+      return;
+    SourceLocation Definition = Macro.getMacroInfo()->getDefinitionLoc();
+    if (!isAwaited(Definition.getRawEncoding()))
+      return;
+    auto Found = Start.Parts.find(fileOf(Definition));
+    Start.Differs |= isEarly(Name.getLocation()) ||
+                     Found == Start.Parts.end() || !Found->second.IsReached;
+  }
+  const FileEntry *fileOf(SourceLocation Loc) const {
+    return SM.getFileEntryForID(SM.getFileID(Loc));
+  }
+  void reach(const FileEntry *File) {
+    for (std::vector<const FileEntry *> Pending{File}; !Pending.empty();) {
+      Part &Next = Start.Parts[Pending.back()];
+      Pending.pop_back();
+      if (!std::exchange(Next.IsReached, true))
+        llvm::append_range(Pending, Next.Includes);
+    }
   }
 
   void InclusionDirective(SourceLocation Hash, const Token &, StringRef, bool,
                           CharSourceRange, OptionalFileEntryRef File, StringRef,
                           StringRef, const Module *, bool,
-                          SrcMgr::CharacteristicKind) override {
-    if (Start.HasEntered || !File)
+                          SrcMgr::CharacteristicKind Kind) override {
+    if (!File)
       return;
+    if (Start.HasEntered) {
+      auto Found = Start.Parts.find(*File);
+      if (Start.Awaited.empty() || Found == Start.Parts.end())
+        return;
+      // What a system header includes first is one too.
+      const Part &Known = Found->second;
+      Start.Differs |= !Known.IsReached && isAwaited(Known.Begin) &&
+                       Known.IsSystem != SrcMgr::isSystem(Kind);
+      return reach(*File);
+    }
     if (SM.getFilename(Hash) == SourcePath)
       Start.Awaited.push_back({*File, SM.getNextLocalOffset()});
-    Start.Begins.try_emplace(*File, SM.getNextLocalOffset());
+    Start.Parts.try_emplace(
+        *File, Part{SM.getNextLocalOffset(), SrcMgr::isSystem(Kind)});
+    if (auto Includer = Start.Parts.find(fileOf(Hash));
+        Includer != Start.Parts.end())
+      Includer->second.Includes.push_back(*File);
   }
   void FileSkipped(const FileEntryRef &File, const Token &,
                    SrcMgr::CharacteristicKind Kind) override {
@@ -86,7 +116,7 @@ private:
         Start.Awaited, [&](const Header &Next) { return File == Next.File; });
     size_t Place = Found - Start.Awaited.begin();
     if (Place != 0 && (!SrcMgr::isSystem(Kind) || Start.OrderMatters))
-      Start.Differs |= isAwaited(Start.Begins.lookup(File));
+      Start.Differs |= isAwaited(Start.Parts.lookup(File).Begin);
     if (Found == Start.Awaited.end() || (Place && Place < Start.NumLeading))
       return;
     Start.NumLeading -= Place < Start.NumLeading;
@@ -125,7 +155,8 @@ private:
                 const MacroDefinition &Macro) override {
     used(Name, Macro);
   }
-  // Libraries undo their pragmas, but for those that exist to set a packing.
+  // Libraries undo their pragmas, but for those that exist to set a packing or
+  // to hide a macro from what they include.
   void PragmaDirective(SourceLocation Loc, PragmaIntroducerKind) override {
     if (!Start.HasEntered || !Start.NumLeading || !Loc.isFileID())
       return;
@@ -133,8 +164,9 @@ private:
                          .substr(SM.getFileOffset(Loc))
                          .split('\n')
                          .first;
-    Start.Differs |= SM.isInSystemHeader(Loc) ? Line.contains(" pack")
-                                              : !Line.contains("once");
+    Start.Differs |= SM.isInSystemHeader(Loc)
+                         ? Line.contains(" pack") || Line.contains("push_macro")
+                         : !Line.contains("once");
   }
 
   SharedStart &Start;
@@ -193,7 +225,7 @@ void SharedStart::enter(StringRef File, Preprocessor &PP) {
   SourceManager &SM = PP.getSourceManager();
   OptionalFileEntryRef Entry =
       SM.getFileManager().getOptionalFileRef(File, /*OpenFile=*/true);
-  if (!Entry || Begins.contains(*Entry)) {
+  if (!Entry || Parts.contains(*Entry)) {
     Differs = true;
     return;
   }

@@ -57,13 +57,21 @@ private:
     uint64_t Begin;
   };
 
+  struct Part {
+    uint64_t Begin = 0;
+    bool IsSystem = false;
+    /// The file has included it by now, directly or not.
+    bool IsReached = false;
+    std::vector<const clang::FileEntry *> Includes;
+  };
+
   std::string Source;
   /// Those that the file has yet to include.
   std::deque<Header> Awaited;
   /// So many of them, at the front, must come before any code.
   size_t NumLeading;
-  /// The files among and within the headers, and where each begins.
-  llvm::DenseMap<const clang::FileEntry *, uint64_t> Begins;
+  /// The files among and within the headers.
+  llvm::DenseMap<const clang::FileEntry *, Part> Parts;
   /// Every identifier that the headers mention, and where their locations end.
   llvm::DenseSet<const clang::IdentifierInfo *> Mentioned;
   uint64_t End = 0;
