@@ -136,8 +136,12 @@ private:
   void fromClangd(StringRef Body) {
     // Completions are large, so they are not parsed. clangd sorts the keys.
     if (!Completing.empty() &&
-        Body.take_front(1000).contains("\"id\":" + Completing + ","))
+        Body.take_front(1000).contains("\"id\":" + Completing + ",")) {
       Completing.clear();
+      // The editor has yet to read and show it.
+      for (HeldMessage &Waiting : ForLint)
+        Waiting.Since = Clock::now();
+    }
     if (Requests.empty() && !Body.contains(Publish))
       return Editor.send(Body);
     json::Object Message = parseMessage(Body);
