@@ -136,11 +136,11 @@ private:
   Id zero(Id Address, clang::QualType Type);
   Id construct(Id Address, const clang::CXXConstructExpr &E);
   Id closure(Id Address, const clang::LambdaExpr &E);
-  Id materialize(const clang::Expr &E, bool Destroy);
+  Id materialize(const clang::Expr &E, clang::StorageDuration Lasts);
   Id destroy(Id Address, clang::QualType Type, clang::SourceLocation Loc);
-  /// Likewise for an object whose dynamic type may derive from Type.
   /// Stands for a destructor that is not followed.
   Id skipDestructor(clang::QualType Type);
+  /// Destroys an object whose dynamic type may derive from Type.
   Id destroyDynamically(Id Address, clang::QualType Type,
                         clang::SourceLocation Loc);
   Space heapSpace() const;

@@ -46,7 +46,7 @@ Id FunctionLowering::value(const Expr *E) {
       E->isInstantiationDependent())
     return rejected(E);
   if (E->isPRValue() && isAggregate(E->getType()))
-    return materialize(*E, /*Destroy=*/true);
+    return materialize(*E, SD_FullExpression);
   return expression(*E);
 }
 
@@ -127,15 +127,14 @@ Id FunctionLowering::expression(const Expr &E) {
   }
   case Stmt::MaterializeTemporaryExprClass: {
     const auto &Temporary = llvm::cast<MaterializeTemporaryExpr>(E);
-    return materialize(*Temporary.getSubExpr(),
-                       Temporary.getStorageDuration() == SD_FullExpression);
+    return materialize(*Temporary.getSubExpr(), Temporary.getStorageDuration());
   }
   case Stmt::CompoundLiteralExprClass:
     return E.isPRValue()
                ? unknown()
                : materialize(
                      *llvm::cast<CompoundLiteralExpr>(E).getInitializer(),
-                     /*Destroy=*/false);
+                     SD_Automatic);
   case Stmt::OpaqueValueExprClass:
     if (Id Bound = Values.lookup(&E))
       return Bound;

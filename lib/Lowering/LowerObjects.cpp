@@ -258,13 +258,17 @@ Id FunctionLowering::closure(Id Address, const LambdaExpr &E) {
   return sequence(Steps);
 }
 
-Id FunctionLowering::materialize(const Expr &E, bool Destroy) {
+Id FunctionLowering::materialize(const Expr &E, StorageDuration Lasts) {
   return temporary(E.getType(), E.getExprLoc(), [&](Id Address) {
     Id Init = initialize(Address, E.getType(), &E);
-    // Leaving a destructor out can only hide a finding.
-    if (Id Cleanup = Destroy && !ConditionalDepth
-                         ? destroy(Address, E.getType(), E.getExprLoc())
-                         : 0)
+    if (Id Cleanup = Lasts == SD_Automatic ? skipDestructor(E.getType()) : 0)
+      Cleanups.push_back(Cleanup);
+    if (Lasts != SD_FullExpression)
+      return Init;
+    // An object that one branch makes may not be there to destroy.
+    if (Id Cleanup = ConditionalDepth
+                         ? skipDestructor(E.getType())
+                         : destroy(Address, E.getType(), E.getExprLoc()))
       Temporaries.push_back(Cleanup);
     return Init;
   });
@@ -279,7 +283,8 @@ static bool holdsUserDestructor(QualType Type, unsigned Depth = 0) {
   if (!Class || Class->hasTrivialDestructor())
     return false;
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
-  if (libraryOf(*Class) != Library::Standard || Depth == MaxDepth)
+  if (libraryOf(*Class) != Library::Standard || Depth == MaxDepth ||
+      mayHoldAnyDeleter(*Class))
     return true;
   return Instance &&
          llvm::any_of(
@@ -485,6 +490,8 @@ Id FunctionLowering::destructorEpilogue(const CXXDestructorDecl &D) {
   if (!Class || Class->isUnion())
     return 0;
   Ids Steps;
+  for (const CXXBaseSpecifier &Base : Class->vbases())
+    Steps.push_back(skipDestructor(Base.getType()));
   for (const CXXBaseSpecifier &Base : Class->bases())
     if (const CXXRecordDecl *BaseClass =
             usableDefinition(Base.getType()->getAsCXXRecordDecl());
@@ -494,7 +501,8 @@ Id FunctionLowering::destructorEpilogue(const CXXDestructorDecl &D) {
                                                .getQuantity()),
                               Base.getType(), D.getLocation()));
   for (const FieldDecl *Field : Class->fields())
-    if (Field->getType()->isRecordType() && !Field->isAnonymousStructOrUnion())
+    if (Field->getType().isDestructedType() &&
+        !Field->isAnonymousStructOrUnion())
       Steps.push_back(
           destroy(field(This, *Field), Field->getType(), Field->getLocation()));
   std::reverse(Steps.begin(), Steps.end());

@@ -115,12 +115,17 @@ Id ModelLowering::run(const Model &Chosen, ArrayRef<Operand> Arguments) {
   }
   auto First = static_cast<Id>(Host.Target.Nodes.size());
   Id Body = evaluate(Chosen.Body).Node;
+  bool OnlyReturns = Chosen.Body.Operands.size() == 1 && returns(Chosen.Body);
+  // A container that changes may destroy elements.
+  if (Table.replacesFields(Class) && libraryOf(Callee) == Library::Standard &&
+      !OnlyReturns && !isa<CXXConstructorDecl>(Callee))
+    Body = Host.sequence({Host.skipDestructor(typeOf(*Class)), Body});
   // A sequence works on its elements by the means that suit their side.
   if (const ClassModel *Known = Table.classOf(Class);
       Known && Known->indexOf("length") && Known->indexOf("data") &&
       !llvm::is_contained({Space::Host, Space::Unknown}, spaceOf(Class))) {
     Host.flagAccesses(First, Node::IsRemote);
-    if (Chosen.Body.Operands.size() != 1 || !returns(Chosen.Body))
+    if (!OnlyReturns)
       Body = Host.sequence({Host.mayWait(), Body});
   }
   return Host.sequence(
