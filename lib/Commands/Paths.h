@@ -11,6 +11,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
+#include <algorithm>
 #include <string>
 
 namespace launchlint {
@@ -29,7 +30,10 @@ const Item *nearestTo(llvm::StringRef Path, llvm::ArrayRef<Item> Items,
   const Item *Nearest = nullptr;
   ptrdiff_t Best = 0;
   for (const Item &Next : Items)
-    if (ptrdiff_t Shared = llvm::mismatch(Path, Next.File).first - Path.begin();
+    if (ptrdiff_t Shared = std::mismatch(Path.begin(), Path.end(),
+                                         Next.File.begin(), Next.File.end())
+                               .first -
+                           Path.begin();
         Shared > Best && Fits(Next)) {
       Best = Shared;
       Nearest = &Next;
