@@ -234,6 +234,13 @@ Id FunctionLowering::invoke(Op Code, int64_t Callee, Ids Operands,
     flagged(Result, Node::LeavesDevice);
     Target.Flags |= Function::CallsHost;
   }
+  // A method of the standard library may release what its object holds.
+  if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Callee);
+      Method && Code == Op::Call && Call.Object && !Method->isConst() &&
+      libraryOf(*Method) == Library::Standard &&
+      !Owner.unitIR().Functions[Callee].is(Function::HasBody))
+    if (Id Wait = skipDestructor(Method->getFunctionObjectParameterType()))
+      Result = let(Result, [&](Id Value) { return sequence({Wait, Value}); });
   return Call.Callee && Call.Callee->isNoReturn()
              ? sequence({Result,
                          node(Call.Callee->isExternC() ? Op::Stop : Op::Throw)})

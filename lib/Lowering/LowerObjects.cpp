@@ -276,10 +276,12 @@ Id FunctionLowering::materialize(const Expr &E, StorageDuration Lasts) {
 
 /// Whether destroying a library's object, or an array, may run code other than
 /// the standard library's.
-static bool holdsUserDestructor(QualType Type, unsigned Depth = 0) {
+static bool releasesByUserCode(QualType Type, unsigned Depth = 0) {
   constexpr unsigned MaxDepth = 4;
   const CXXRecordDecl *Class =
       usableDefinition(Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
+  if (Class && Depth && isResource(*Class))
+    return true;
   if (!Class || Class->hasTrivialDestructor())
     return false;
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
@@ -292,12 +294,12 @@ static bool holdsUserDestructor(QualType Type, unsigned Depth = 0) {
              [&](const TemplateArgument &Argument) {
                return Argument.getKind() == TemplateArgument::Pack ||
                       (Argument.getKind() == TemplateArgument::Type &&
-                       holdsUserDestructor(Argument.getAsType(), Depth + 1));
+                       releasesByUserCode(Argument.getAsType(), Depth + 1));
              });
 }
 
 Id FunctionLowering::skipDestructor(QualType Type) {
-  return !Type.isNull() && holdsUserDestructor(Type) ? mayWait() : 0;
+  return !Type.isNull() && releasesByUserCode(Type) ? mayWait() : 0;
 }
 
 Id FunctionLowering::destroy(Id Address, QualType Type, SourceLocation Loc) {

@@ -133,6 +133,14 @@ bool mayHoldAnyDeleter(const CXXRecordDecl &Class) {
   return !Deleter || identifierOf(*Deleter) != "default_delete";
 }
 
+bool isResource(const CXXRecordDecl &Class) {
+  if (libraryOf(Class) == Library::Standard)
+    return identifierOf(Class) == "polymorphic_allocator";
+  IdentifierTable &Names = Class.getASTContext().Idents;
+  return Class.hasMemberName(&Names.get("deallocate")) ||
+         Class.hasMemberName(&Names.get("unlock"));
+}
+
 bool isHostOnlyClass(const CXXRecordDecl &Class) {
   StringRef Name = identifierOf(Class);
   Name.consume_front("unordered_");

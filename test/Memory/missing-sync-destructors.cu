@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -122,6 +123,38 @@ float unnamed() {
   return *p;
 }
 
+template <class T> struct Pool {
+  using value_type = T;
+  T *allocate(size_t count);
+  void deallocate(T *p, size_t) { cudaFree(p); }
+};
+template float afterScope<std::vector<int, Pool<int>>>();
+
+struct Gpu {
+  void lock() {}
+  void unlock() { cudaDeviceSynchronize(); }
+};
+float locks(Gpu &gpu) {
+  float *p = managed();
+  {
+    std::lock_guard<Gpu> guard(gpu);
+    fill<<<1, 1>>>(p);
+  }
+  float first = *p;
+  std::unique_lock<Gpu> lock(gpu);
+  fill<<<1, 1>>>(p);
+  lock.unlock();
+  return first + *p;
+}
+
+float anyReset() {
+  float *p = managed();
+  std::any held = Waiter();
+  fill<<<1, 1>>>(p);
+  held.reset();
+  return *p;
+}
+
 // The standard library's own destructors do not wait.
 float standardOnly() {
   float *p = managed();
@@ -129,6 +162,8 @@ float standardOnly() {
     std::array<std::string, 2> names;
     std::vector<std::unique_ptr<float[]>> buffers(2);
     const auto &name = std::string("x");
+    std::mutex mutex;
+    std::lock_guard<std::mutex> guard(mutex);
     fill<<<1, 1>>>(p);
     buffers.pop_back();
   }
