@@ -169,6 +169,8 @@ private:
   std::optional<Id> modelledCall(const clang::CallExpr &E,
                                  const CallParts &Call);
   Id argument(const clang::Expr &E);
+  /// Adds to a call that is not followed what the user's code in it may do.
+  Id withHiddenCalls(const clang::FunctionDecl &Callee, Id Result);
   Id invoke(Op Code, int64_t Callee, Ids Operands, const CallParts &Call);
   Id invoke(const clang::FunctionDecl &Callee, Ids Operands,
             llvm::ArrayRef<const clang::Expr *> Arguments,

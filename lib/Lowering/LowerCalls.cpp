@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Lowering/HiddenCalls.h"
 #include "Lowering/ModelLowering.h"
 #include "Lowering/Types.h"
 #include "Models/Algorithms.h"
@@ -175,6 +176,12 @@ Id FunctionLowering::rejected(const Expr *E) {
   return abandon();
 }
 
+Id FunctionLowering::withHiddenCalls(const FunctionDecl &Callee, Id Result) {
+  if (!mayCallUserCode(Callee))
+    return Result;
+  return let(Result, [&](Id Value) { return sequence({mayWait(), Value}); });
+}
+
 Id FunctionLowering::invoke(Op Code, int64_t Callee, Ids Operands,
                             const CallParts &Call) {
   uint32_t ReadOnly = 0;
@@ -234,13 +241,9 @@ Id FunctionLowering::invoke(Op Code, int64_t Callee, Ids Operands,
     flagged(Result, Node::LeavesDevice);
     Target.Flags |= Function::CallsHost;
   }
-  // A method of the standard library may release what its object holds.
-  if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Callee);
-      Method && Code == Op::Call && Call.Object && !Method->isConst() &&
-      libraryOf(*Method) == Library::Standard &&
+  if (Code == Op::Call && Call.Callee &&
       !Owner.unitIR().Functions[Callee].is(Function::HasBody))
-    if (Id Wait = skipDestructor(Method->getFunctionObjectParameterType()))
-      Result = let(Result, [&](Id Value) { return sequence({Wait, Value}); });
+    Result = withHiddenCalls(*Call.Callee, Result);
   return Call.Callee && Call.Callee->isNoReturn()
              ? sequence({Result,
                          node(Call.Callee->isExternC() ? Op::Stop : Op::Throw)})

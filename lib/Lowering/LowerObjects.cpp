@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Lowering/HiddenCalls.h"
 #include "Lowering/ModelLowering.h"
 #include "Lowering/Types.h"
 #include "Models/Algorithms.h"
@@ -209,7 +210,7 @@ Id FunctionLowering::construct(Id Address, const CXXConstructExpr &E) {
     return Steps.front();
   int64_t Step = size(Context.getBaseElementType(Type));
   if (!Step || !size(Type) || size(Type) / Step > MaxConstructedElements)
-    return clobber(Address, Type);
+    return sequence({mayWait(), clobber(Address, Type)});
   // A class that only adds methods to one with a model is built as that is.
   const CXXConstructorDecl *Inherited =
       Constructor.getInheritedConstructor().getConstructor();
@@ -272,30 +273,6 @@ Id FunctionLowering::materialize(const Expr &E, StorageDuration Lasts) {
       Temporaries.push_back(Cleanup);
     return Init;
   });
-}
-
-/// Whether destroying a library's object, or an array, may run code other than
-/// the standard library's.
-static bool releasesByUserCode(QualType Type, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 4;
-  const CXXRecordDecl *Class =
-      usableDefinition(Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
-  if (Class && Depth && isResource(*Class))
-    return true;
-  if (!Class || Class->hasTrivialDestructor())
-    return false;
-  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
-  if (libraryOf(*Class) != Library::Standard || Depth == MaxDepth ||
-      mayHoldAnyDeleter(*Class))
-    return true;
-  return Instance &&
-         llvm::any_of(
-             Instance->getTemplateArgs().asArray(),
-             [&](const TemplateArgument &Argument) {
-               return Argument.getKind() == TemplateArgument::Pack ||
-                      (Argument.getKind() == TemplateArgument::Type &&
-                       releasesByUserCode(Argument.getAsType(), Depth + 1));
-             });
 }
 
 Id FunctionLowering::skipDestructor(QualType Type) {
@@ -403,8 +380,14 @@ Id FunctionLowering::newExpression(const CXXNewExpr &E) {
            return sequence({initialize(Address, Type, Init), Address});
          bool IsListed = isa<InitListExpr>(Init) && !Init->containsErrors() &&
                          Init->getType()->isConstantArrayType();
+         if (IsListed)
+           return sequence(
+               {initialize(Address, Init->getType(), Init), Address});
+         // The elements' constructors are left out.
+         const CXXRecordDecl *Class = usableDefinition(
+             Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
          return sequence(
-             {IsListed ? initialize(Address, Init->getType(), Init) : 0,
+             {Class && Class->hasNonTrivialDefaultConstructor() ? mayWait() : 0,
               Address});
        })});
 }

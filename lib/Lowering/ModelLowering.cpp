@@ -116,10 +116,12 @@ Id ModelLowering::run(const Model &Chosen, ArrayRef<Operand> Arguments) {
   auto First = static_cast<Id>(Host.Target.Nodes.size());
   Id Body = evaluate(Chosen.Body).Node;
   bool OnlyReturns = Chosen.Body.Operands.size() == 1 && returns(Chosen.Body);
-  // A container that changes may destroy elements.
-  if (Table.replacesFields(Class) && libraryOf(Callee) == Library::Standard &&
-      !OnlyReturns && !isa<CXXConstructorDecl>(Callee))
-    Body = Host.sequence({Host.skipDestructor(typeOf(*Class)), Body});
+  // An accessor that is given no object runs none of the elements' code.
+  if (!OnlyReturns ||
+      llvm::any_of(Callee.parameters(), [](const ParmVarDecl *P) {
+        return !P->getType()->isIntegerType();
+      }))
+    Body = Host.withHiddenCalls(Callee, Body);
   // A sequence works on its elements by the means that suit their side.
   if (const ClassModel *Known = Table.classOf(Class);
       Known && Known->indexOf("length") && Known->indexOf("data") &&

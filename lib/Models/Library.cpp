@@ -121,26 +121,6 @@ bool holdsCallable(const CXXRecordDecl &Class) {
       identifierOf(Class));
 }
 
-bool mayHoldAnyDeleter(const CXXRecordDecl &Class) {
-  StringRef Name = identifierOf(Class);
-  if (Name != "unique_ptr")
-    return holdsCallable(Class) || Name == "shared_ptr" || Name == "any";
-  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Class);
-  const CXXRecordDecl *Deleter =
-      Instance && Instance->getTemplateArgs().size() == 2
-          ? Instance->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl()
-          : nullptr;
-  return !Deleter || identifierOf(*Deleter) != "default_delete";
-}
-
-bool isResource(const CXXRecordDecl &Class) {
-  if (libraryOf(Class) == Library::Standard)
-    return identifierOf(Class) == "polymorphic_allocator";
-  IdentifierTable &Names = Class.getASTContext().Idents;
-  return Class.hasMemberName(&Names.get("deallocate")) ||
-         Class.hasMemberName(&Names.get("unlock"));
-}
-
 bool isHostOnlyClass(const CXXRecordDecl &Class) {
   StringRef Name = identifierOf(Class);
   Name.consume_front("unordered_");

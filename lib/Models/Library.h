@@ -45,12 +45,6 @@ bool holdsWantedBodies(llvm::StringRef Header);
 
 /// Whether a library's class holds code of the user's, to call it.
 bool holdsCallable(const clang::CXXRecordDecl &Class);
-/// Whether destroying a standard class may run code that is no destructor of
-/// its template arguments.
-bool mayHoldAnyDeleter(const clang::CXXRecordDecl &Class);
-/// Whether it is an allocator or a lock through which the standard library
-/// calls other code. Class is a definition.
-bool isResource(const clang::CXXRecordDecl &Class);
 /// Whether it is a class of the standard library that only host code can use.
 bool isHostOnlyClass(const clang::CXXRecordDecl &Class);
 /// Whether nvcc has no device code for a host function of a system header.

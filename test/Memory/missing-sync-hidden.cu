@@ -1,12 +1,14 @@
-// A destructor may wait, also where the analysis does not run it.
+// The user's code may wait, also where the analysis does not run it.
 // RUN: %verify %s
 #include "Inputs/common.h"
+#include <algorithm>
 #include <any>
 #include <array>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -153,6 +155,52 @@ float anyReset() {
   fill<<<1, 1>>>(p);
   held.reset();
   return *p;
+}
+
+struct Job {
+  int id;
+};
+bool operator<(Job a, Job b) { return cudaDeviceSynchronize(), a.id < b.id; }
+struct Lazy {
+  operator int() const { return cudaDeviceSynchronize(); }
+};
+struct Starter {
+  Starter() { cudaDeviceSynchronize(); }
+  Starter(const Starter &) : Starter() {}
+};
+
+template <class Action> float afterAction(Action action) {
+  float *p = managed();
+  fill<<<1, 1>>>(p);
+  action();
+  return *p;
+}
+float sorts(Job *jobs) { return afterAction([=] { std::sort(jobs, jobs + 2); }); }
+float compares(Job a, Job b) { return afterAction([=] { return std::max(a, b); }); }
+float seeks(std::map<Job, int> &all, Job job) {
+  return afterAction([&] { return all.count(job); });
+}
+float adds(Lazy *all) {
+  return afterAction([=] { return std::accumulate(all, all + 2, 0); });
+}
+float converts(Lazy *all, int *to) {
+  return afterAction([=] { std::copy(all, all + 2, to); });
+}
+float copies(std::vector<Starter> &all) {
+  return afterAction([&] { auto others = all; });
+}
+float builds() { return afterAction([] { return new Starter[2]; }); }
+float buildsMany() { return afterAction([] { Starter all[500]; }); }
+
+float withoutUserCode(int *numbers) {
+  float *p = managed();
+  std::vector<Job> jobs(2);
+  std::vector<float2> points;
+  fill<<<1, 1>>>(p);
+  std::sort(numbers, numbers + 2);
+  points.push_back({1, 2});
+  int id = jobs[jobs.size() - 1].id;
+  return *p + id; // expected-warning {{reads managed memory that kernel 'fill' may still be writing}}
 }
 
 // The standard library's own destructors do not wait.
