@@ -44,6 +44,27 @@ findVariablesInMemory(const Stmt *Root,
   }
 }
 
+/// Clang leaves empty the function that a lambda's pointer leads to, and writes
+/// it only when it generates code.
+FunctionLowering::Id
+FunctionLowering::forwardToLambda(const CXXMethodDecl &Invoker) {
+  const FunctionDecl *Operator = Invoker.getParent()->getLambdaCallOperator();
+  if (const TemplateArgumentList *Arguments =
+          Invoker.getTemplateSpecializationArgs()) {
+    void *Position = nullptr;
+    Operator = Operator->getDescribedFunctionTemplate()->findSpecialization(
+        Arguments->asArray(), Position);
+  }
+  if (!Operator || Operator->hasCXXExplicitFunctionObjectParameter())
+    return abandon();
+  Ids Operands = {unknown()};
+  if (ResultAddress)
+    Operands.push_back(ResultAddress);
+  llvm::append_range(Operands, Parameters);
+  return node(Op::Result,
+              {invoke(*Operator, Operands, {}, Invoker.getLocation())});
+}
+
 void FunctionLowering::lowerFunction(const FunctionDecl &D) {
   Current = &D;
   const Stmt *Body = D.getBody();
@@ -79,6 +100,9 @@ void FunctionLowering::lowerFunction(const FunctionDecl &D) {
     Parameters.push_back(NextArgument());
   }
   Target.NumArguments = Target.NumSlots;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&D);
+      Method && Method->isLambdaStaticInvoker())
+    return finish(forwardToLambda(*Method));
 
   const ArchRegions &Regions = Owner.unit().Regions;
   DependsOnPass = Context.getLangOpts().CUDA &&

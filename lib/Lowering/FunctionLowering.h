@@ -72,6 +72,7 @@ private:
   Id clobber(Id Address, clang::QualType Type);
   Id abandon(llvm::StringRef What = "code that Clang rejects");
   void finish(Id Body);
+  Id forwardToLambda(const clang::CXXMethodDecl &Invoker);
   uint32_t mention(const clang::FunctionDecl &D);
   int64_t size(clang::QualType Type) const;
 
