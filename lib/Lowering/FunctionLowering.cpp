@@ -10,6 +10,7 @@
 #include "Lowering/ModelLowering.h"
 #include "Lowering/Types.h"
 #include "Models/Library.h"
+#include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 
@@ -134,6 +135,10 @@ void FunctionLowering::lowerFunction(const FunctionDecl &D) {
     Steps.push_back(startUp());
   if (Constructor)
     Steps.push_back(constructorPrologue(*Constructor));
+  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&D);
+      Destructor && !D.hasTrivialBody() &&
+      usableDefinition(Destructor->getParent()))
+    Steps.push_back(setTable(*Destructor->getParent(), D.getLocation()));
   Steps.push_back(statement(Body));
   Steps.push_back(label({}));
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&D))

@@ -87,6 +87,9 @@ private:
                 clang::SourceLocation &Previous);
   Id loopBack(llvm::ArrayRef<clang::Stmt *> Body,
               clang::SourceLocation &Previous);
+  Id statementExpression(const clang::StmtExpr &E);
+  Id gotoStatement(const clang::LabelDecl &Label);
+  Id throwExpression(const clang::CXXThrowExpr &E);
   Id tryStatement(const clang::CXXTryStmt &S);
   Id scoped(llvm::function_ref<Id()> Body);
   Id declare(const clang::VarDecl &D);
@@ -151,6 +154,8 @@ private:
   Id newExpression(const clang::CXXNewExpr &E);
   Id deleteExpression(const clang::CXXDeleteExpr &E);
   Id constructorPrologue(const clang::CXXConstructorDecl &D);
+  /// Makes virtual calls on the object go to the methods of Class.
+  Id setTable(const clang::CXXRecordDecl &Class, clang::SourceLocation Loc);
   Id destructorEpilogue(const clang::CXXDestructorDecl &D);
 
   // LowerCalls.cpp. Result is where a class result goes, else zero.
@@ -248,6 +253,13 @@ private:
 
   /// The destructor calls of the open scopes, and of the full expression.
   Ids Cleanups, Temporaries;
+  struct OpenStatement {
+    const clang::Stmt *Whole;
+    /// How many there were when it began.
+    size_t Cleanups;
+    const OpenStatement *Outer;
+  };
+  const OpenStatement *Innermost = nullptr;
   llvm::SmallVector<JumpTarget> Breaks, Continues;
   llvm::DenseMap<const void *, int64_t> Labels;
   /// For the labels that a later goto returns to, the end of that round.

@@ -99,7 +99,7 @@ Id FunctionLowering::expression(const Expr &E) {
   case Stmt::CXXDeleteExprClass:
     return deleteExpression(llvm::cast<CXXDeleteExpr>(E));
   case Stmt::CXXThrowExprClass:
-    return node(Op::Throw);
+    return throwExpression(llvm::cast<CXXThrowExpr>(E));
   case Stmt::StringLiteralClass: {
     // Few enough bits to choose an element of a map.
     auto Text = static_cast<int64_t>(
@@ -140,9 +140,7 @@ Id FunctionLowering::expression(const Expr &E) {
       return Bound;
     return value(llvm::cast<OpaqueValueExpr>(E).getSourceExpr());
   case Stmt::StmtExprClass:
-    return let(block(*llvm::cast<StmtExpr>(E).getSubStmt()), [&](Id Last) {
-      return E.getType()->isVoidType() ? Last : unknown({Last});
-    });
+    return statementExpression(llvm::cast<StmtExpr>(E));
   case Stmt::PseudoObjectExprClass:
     // threadIdx.x and its kin are properties, read by a function.
     if (const auto *Getter = dyn_cast_or_null<CallExpr>(
@@ -155,11 +153,16 @@ Id FunctionLowering::expression(const Expr &E) {
   case Stmt::CoawaitExprClass:
   case Stmt::CoyieldExprClass:
     return abandon("a coroutine's body");
+  case Stmt::CXXTypeidExprClass: {
+    const auto &Query = llvm::cast<CXXTypeidExpr>(E);
+    return sequence(
+        {Query.isPotentiallyEvaluated() ? value(Query.getExprOperand()) : 0,
+         unknown()});
+  }
   case Stmt::UnaryExprOrTypeTraitExprClass:
     // Whoever asks for its size may allocate or copy one.
     notePlaced(llvm::cast<UnaryExprOrTypeTraitExpr>(E).getTypeOfArgument());
     [[fallthrough]];
-  case Stmt::CXXTypeidExprClass:
   case Stmt::SourceLocExprClass:
   case Stmt::CXXNoexceptExprClass:
   case Stmt::VAArgExprClass:
@@ -190,6 +193,40 @@ Id FunctionLowering::thisPointer(SourceLocation Loc) {
              : Captured;
 }
 
+/// The initializer of a static reference, if that only names a variable or a
+/// part of one.
+static const Expr *fixedReferent(const VarDecl &Reference) {
+  const Expr *Init = Reference.getAnyInitializer();
+  // A temporary that it keeps alive is a copy.
+  for (const Expr *Part =
+           isa_and_nonnull<ExprWithCleanups, MaterializeTemporaryExpr>(Init)
+               ? nullptr
+               : Init;
+       Part;) {
+    Part = Part->IgnoreParenImpCasts();
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Part)) {
+      const auto *Named = dyn_cast<VarDecl>(Name->getDecl());
+      return Named && Named->hasGlobalStorage() &&
+                     !Named->getType()->isReferenceType()
+                 ? Init
+                 : nullptr;
+    }
+    const auto *Member = dyn_cast<MemberExpr>(Part);
+    const auto *Element = dyn_cast<ArraySubscriptExpr>(Part);
+    if (Member && !Member->isArrow())
+      Part = Member->getBase();
+    else if (Element && isa<IntegerLiteral>(Element->getIdx()) &&
+             Element->getBase()
+                 ->IgnoreParenImpCasts()
+                 ->getType()
+                 ->isArrayType())
+      Part = Element->getBase();
+    else
+      break;
+  }
+  return nullptr;
+}
+
 Id FunctionLowering::reference(const ValueDecl &D, SourceLocation Loc) {
   if (llvm::is_contained(Remapped, identifierOf(D)))
     return unknown();
@@ -204,9 +241,17 @@ Id FunctionLowering::reference(const ValueDecl &D, SourceLocation Loc) {
   if (const auto *Binding = dyn_cast<BindingDecl>(&D))
     return value(Binding->getBinding());
   const auto *Variable = dyn_cast<VarDecl>(&D);
-  if (!Variable || Variable->hasLocalStorage() || Variable->isInvalidDecl() ||
-      Variable->getType()->isReferenceType())
+  if (!Variable || Variable->hasLocalStorage() || Variable->isInvalidDecl())
     return unknown();
+  if (Variable->getType()->isReferenceType()) {
+    const Expr *Referent = fixedReferent(*Variable);
+    // The other pass may bind it to something else.
+    const ArchRegions &Regions = Owner.unit().Regions;
+    return Referent && !Regions.encloses(Variable->getLocation()) &&
+                   !Regions.differsWithin(Variable->getSourceRange())
+               ? value(Referent)
+               : unknown();
+  }
   return at(node(Op::Global, {}, Owner.global(*Variable)), Loc);
 }
 

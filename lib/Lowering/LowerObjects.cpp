@@ -262,15 +262,13 @@ Id FunctionLowering::closure(Id Address, const LambdaExpr &E) {
 Id FunctionLowering::materialize(const Expr &E, StorageDuration Lasts) {
   return temporary(E.getType(), E.getExprLoc(), [&](Id Address) {
     Id Init = initialize(Address, E.getType(), &E);
-    if (Id Cleanup = Lasts == SD_Automatic ? skipDestructor(E.getType()) : 0)
-      Cleanups.push_back(Cleanup);
-    if (Lasts != SD_FullExpression)
+    if (Lasts != SD_FullExpression && Lasts != SD_Automatic)
       return Init;
     // An object that one branch makes may not be there to destroy.
     if (Id Cleanup = ConditionalDepth
                          ? skipDestructor(E.getType())
                          : destroy(Address, E.getType(), E.getExprLoc()))
-      Temporaries.push_back(Cleanup);
+      (Lasts == SD_Automatic ? Cleanups : Temporaries).push_back(Cleanup);
     return Init;
   });
 }
@@ -458,16 +456,19 @@ Id FunctionLowering::constructorPrologue(const CXXConstructorDecl &D) {
         return initialize(field(Address, Field), Field.getType(), E);
       }));
   }
-  if (Class->isPolymorphic()) {
-    uint32_t Table = Owner.table(*Class);
-    for (const auto &[Key, Method] : Owner.tableAt(Table).Methods)
-      Mentioned.push_back(Method);
-    Bases.push_back(store(This,
-                          at(node(Op::VTable, {}, Table), D.getLocation()),
-                          Context.VoidPtrTy, D.getLocation()));
-  }
+  Bases.push_back(setTable(*Class, D.getLocation()));
   llvm::append_range(Bases, Members);
   return sequence(Bases);
+}
+
+Id FunctionLowering::setTable(const CXXRecordDecl &Class, SourceLocation Loc) {
+  if (!Class.isPolymorphic())
+    return 0;
+  uint32_t Table = Owner.table(Class);
+  for (const auto &[Key, Method] : Owner.tableAt(Table).Methods)
+    Mentioned.push_back(Method);
+  return store(This, at(node(Op::VTable, {}, Table), Loc), Context.VoidPtrTy,
+               Loc);
 }
 
 Id FunctionLowering::destructorEpilogue(const CXXDestructorDecl &D) {

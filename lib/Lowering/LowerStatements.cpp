@@ -47,6 +47,8 @@ Id FunctionLowering::statement(const Stmt *S) {
   llvm::SaveAndRestore Where(Statement, S->getBeginLoc());
   if (Depth > MaxDepth)
     return abandon("code that is nested too deeply");
+  OpenStatement Own{S, Cleanups.size(), Innermost};
+  llvm::SaveAndRestore<const OpenStatement *> Entered(Innermost, &Own);
   Id Barrier = passBarrier(headOf(*S));
   auto Lowered = [&]() -> Id {
     if (const auto *E = dyn_cast<Expr>(S))
@@ -104,10 +106,7 @@ Id FunctionLowering::statement(const Stmt *S) {
     case Stmt::ReturnStmtClass:
       return returnStatement(*llvm::cast<ReturnStmt>(S));
     case Stmt::GotoStmtClass:
-      if (auto Back = Repeats.find(llvm::cast<GotoStmt>(S)->getLabel());
-          Back != Repeats.end())
-        return jump(Back->second);
-      return node(Op::Goto, {}, labelOf(llvm::cast<GotoStmt>(S)->getLabel()));
+      return gotoStatement(*llvm::cast<GotoStmt>(S)->getLabel());
     case Stmt::LabelStmtClass:
       return sequence({label({labelOf(llvm::cast<LabelStmt>(S)->getDecl())}),
                        statement(llvm::cast<LabelStmt>(S)->getSubStmt())});
@@ -196,6 +195,53 @@ Id FunctionLowering::block(const CompoundStmt &Block) {
     Id Steps = statements({Block.body_begin(), Block.body_end()}, Previous);
     return sequence({Steps, passBarrier({Previous, Block.getRBracLoc()})});
   });
+}
+
+Id FunctionLowering::statementExpression(const StmtExpr &E) {
+  const CompoundStmt &Block = *E.getSubStmt();
+  const auto *Last = dyn_cast_or_null<Expr>(Block.body_back());
+  if (!Last || !E.getType()->isPointerType())
+    return sequence({block(Block), unknown()});
+  int64_t Slot = Target.NumSlots++;
+  Id Steps = scoped([&] {
+    SourceLocation Previous = Block.getLBracLoc();
+    Id First = statements({Block.body_begin(), Block.body_end() - 1}, Previous);
+    return sequence(
+        {First, passBarrier({Previous, Block.getRBracLoc()}),
+         node(Op::Bind, {fullExpression([&] { return value(Last); })}, Slot)});
+  });
+  return sequence({Steps, node(Op::Slot, {}, Slot)});
+}
+
+Id FunctionLowering::gotoStatement(const LabelDecl &Label) {
+  if (auto Back = Repeats.find(&Label); Back != Repeats.end())
+    return jump(Back->second);
+  JumpTarget Destination{labelOf(&Label), Cleanups.size()};
+  for (const OpenStatement *Left = Innermost;
+       Left && Label.getStmt() &&
+       !Context.getSourceManager().isPointWithin(Label.getStmt()->getBeginLoc(),
+                                                 Left->Whole->getBeginLoc(),
+                                                 Left->Whole->getEndLoc());
+       Left = Left->Outer)
+    Destination.Cleanups = Left->Cleanups;
+  return jump(Destination);
+}
+
+/// Only a handler in the same function gets the destructors run for it.
+Id FunctionLowering::throwExpression(const CXXThrowExpr &E) {
+  Ids Steps;
+  if (const Expr *Thrown = E.getSubExpr();
+      Thrown && Thrown->getType()->isPointerType() &&
+      !Thrown->getType()->getPointeeType().isConstQualified())
+    Steps.push_back(node(Op::Clobber, {value(Thrown)}));
+  const OpenStatement *Try = Innermost;
+  while (Try && !isa<CXXTryStmt>(Try->Whole))
+    Try = Try->Outer;
+  if (Try)
+    llvm::append_range(
+        Steps, llvm::reverse(ArrayRef(Cleanups).drop_front(Try->Cleanups)));
+  Steps.push_back(node(Op::Throw));
+  return sequence(Steps);
 }
 
 Id FunctionLowering::tryStatement(const CXXTryStmt &S) {

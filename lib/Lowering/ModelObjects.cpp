@@ -406,6 +406,9 @@ Operand ModelLowering::invoke(Operand Callable, ArrayRef<Operand> Arguments) {
 Id ModelLowering::makeOwner(const Operands &In) {
   QualType Owned = In[0].Type,
            Deleter = In.size() > 1 ? In[1].Type : QualType();
+  // A scope guard owns nothing, and still runs its deleter.
+  if (!Owned.isNull() && Owned->isNullPtrType())
+    Owned = Context.VoidPtrTy;
   if (Owned.isNull() || !Owned->isPointerType() ||
       (Deleter.isNull() && !Owned->getPointeeType().isDestructedType()))
     return Host.unknown();

@@ -7,6 +7,9 @@
 "class std::reference_wrapper: refers()",
 "std::is_constant_evaluated|__is_constant_evaluated "
     "cuda::std::is_constant_evaluated (): return 0",
+// What a three-way comparison yields is not tracked.
+"std::operator<|operator>|operator<=|operator>=|operator==|operator!= "
+    "(order: std::strong_ordering|std::weak_ordering|std::partial_ordering, zero): return unknown()",
 
 // Algorithms. Thrust leaves a copy between ranges of one type to the runtime.
 "std::copy|uninitialized_copy (first: iterator, last, to: alike): copy_elements(address(to), address(first), address(last) - address(first)); return unknown()",

@@ -38,7 +38,7 @@ def main():
     source, *flags = sys.argv[split + 1:]
     end = flags.index("--") if "--" in flags else len(flags)
     flags, settings = flags[:end], [f"--checks={CHECKS}", *flags[end + 1:]]
-    flags += ["-std=c++17", "--cuda-gpu-arch=sm_90" if compiler else "-arch=sm_90"]
+    flags = ["-std=c++17", *flags, "--cuda-gpu-arch=sm_90" if compiler else "-arch=sm_90"]
     runs = {"command": [launchlint, *settings, source, "--", *flags]}
     if compiler:
         plugin, *clang = compiler
