@@ -150,7 +150,8 @@ void FunctionLowering::lowerFunction(const FunctionDecl &D) {
 void FunctionLowering::lowerInitializer(const VarDecl &D) {
   Id Address = node(Op::Global, {}, Owner.global(D));
   Id Zero =
-      D.getType()->isPointerType()
+      D.getType()->isReferenceType() ? clobber(Address, Context.VoidPtrTy)
+      : D.getType()->isPointerType()
           ? store(Address,
                   flagged(at(constant(0), D.getLocation()), Node::IsPointer),
                   D.getType(), D.getLocation())

@@ -115,6 +115,8 @@ private:
   Id fullExpression(llvm::function_ref<Id()> Body);
   Id conditionally(llvm::function_ref<Id()> Body);
   Id reference(const clang::ValueDecl &D, clang::SourceLocation Loc);
+  /// Its own storage, also if it is a reference.
+  Id staticVariable(const clang::VarDecl &D, clang::SourceLocation Loc);
   Id addressOf(const clang::FunctionDecl &D, clang::SourceLocation Loc);
   Id read(const clang::Expr &Source);
   Id member(const clang::MemberExpr &E);

@@ -77,6 +77,9 @@ static bool bringsUserCode(const CXXRecordDecl &Class) {
 bool mayCallUserCode(const FunctionDecl &F) {
   if (libraryOf(F) != Library::Standard)
     return false;
+  // An empty container has no element yet.
+  if (isa<CXXConstructorDecl>(F) && F.param_empty())
+    return false;
   if (isa<CXXDestructorDecl>(F))
     return releasesByUserCode(typeOf(*cast<CXXMethodDecl>(F).getParent()));
   NameParts Pending;

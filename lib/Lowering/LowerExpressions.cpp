@@ -193,40 +193,6 @@ Id FunctionLowering::thisPointer(SourceLocation Loc) {
              : Captured;
 }
 
-/// The initializer of a static reference, if that only names a variable or a
-/// part of one.
-static const Expr *fixedReferent(const VarDecl &Reference) {
-  const Expr *Init = Reference.getAnyInitializer();
-  // A temporary that it keeps alive is a copy.
-  for (const Expr *Part =
-           isa_and_nonnull<ExprWithCleanups, MaterializeTemporaryExpr>(Init)
-               ? nullptr
-               : Init;
-       Part;) {
-    Part = Part->IgnoreParenImpCasts();
-    if (const auto *Name = dyn_cast<DeclRefExpr>(Part)) {
-      const auto *Named = dyn_cast<VarDecl>(Name->getDecl());
-      return Named && Named->hasGlobalStorage() &&
-                     !Named->getType()->isReferenceType()
-                 ? Init
-                 : nullptr;
-    }
-    const auto *Member = dyn_cast<MemberExpr>(Part);
-    const auto *Element = dyn_cast<ArraySubscriptExpr>(Part);
-    if (Member && !Member->isArrow())
-      Part = Member->getBase();
-    else if (Element && isa<IntegerLiteral>(Element->getIdx()) &&
-             Element->getBase()
-                 ->IgnoreParenImpCasts()
-                 ->getType()
-                 ->isArrayType())
-      Part = Element->getBase();
-    else
-      break;
-  }
-  return nullptr;
-}
-
 Id FunctionLowering::reference(const ValueDecl &D, SourceLocation Loc) {
   if (llvm::is_contained(Remapped, identifierOf(D)))
     return unknown();
@@ -244,7 +210,9 @@ Id FunctionLowering::reference(const ValueDecl &D, SourceLocation Loc) {
   if (!Variable || Variable->hasLocalStorage() || Variable->isInvalidDecl())
     return unknown();
   if (Variable->getType()->isReferenceType()) {
-    const Expr *Referent = fixedReferent(*Variable);
+    if (Target.is(Function::HostOnly) && Owner.isInitializedInCode(*Variable))
+      return load(staticVariable(*Variable, Loc), Variable->getType(), Loc);
+    const Expr *Referent = UnitLowering::fixedReferent(*Variable);
     // The other pass may bind it to something else.
     const ArchRegions &Regions = Owner.unit().Regions;
     return Referent && !Regions.encloses(Variable->getLocation()) &&
@@ -252,7 +220,11 @@ Id FunctionLowering::reference(const ValueDecl &D, SourceLocation Loc) {
                ? value(Referent)
                : unknown();
   }
-  return at(node(Op::Global, {}, Owner.global(*Variable)), Loc);
+  return staticVariable(*Variable, Loc);
+}
+
+Id FunctionLowering::staticVariable(const VarDecl &D, SourceLocation Loc) {
+  return at(node(Op::Global, {}, Owner.global(D)), Loc);
 }
 
 Id FunctionLowering::addressOf(const FunctionDecl &D, SourceLocation Loc) {

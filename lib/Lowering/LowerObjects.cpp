@@ -335,7 +335,7 @@ Id FunctionLowering::startUp() {
         !F->isDependentContext())
       Steps.push_back(invoke(*F, {}, {}, F->getLocation()));
   for (const VarDecl *D : Owner.startUpVariables()) {
-    Id Address = reference(*D, D->getLocation());
+    Id Address = staticVariable(*D, D->getLocation());
     Steps.push_back(fullExpression(
         [&] { return initialize(Address, D->getType(), D->getInit()); }));
     // Each thread has its own.

@@ -262,7 +262,8 @@ Id FunctionLowering::declareStatic(const VarDecl &D) {
   Id Guard = node(Op::Global, {}, Owner.guardOf(D));
   Id Setting = store(Guard, constant(1), Context.BoolTy, D.getLocation());
   Id Init = fullExpression([&] {
-    return initialize(reference(D, D.getLocation()), D.getType(), D.getInit());
+    return initialize(staticVariable(D, D.getLocation()), D.getType(),
+                      D.getInit());
   });
   return node(Op::If, {load(Guard, Context.BoolTy, D.getLocation()), 0,
                        sequence({Setting, Init})});

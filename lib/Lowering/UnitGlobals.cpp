@@ -46,7 +46,9 @@ uint32_t UnitLowering::global(const VarDecl &D) {
   Global G;
   G.Name = D.getNameAsString();
   G.Place = place(D.getLocation());
-  G.Size = bytesOf(D.getType(), Unit.Context);
+  G.Size = bytesOf(D.getType()->isReferenceType() ? Unit.Context.VoidPtrTy
+                                                  : D.getType(),
+                   Unit.Context);
   // A macro may make it a device variable in the device pass alone.
   bool Varies = Unit.Regions.encloses(D.getLocation()) ||
                 Unit.Regions.differsWithin({D.getBeginLoc(), D.getLocation()});
@@ -141,14 +143,56 @@ uint32_t UnitLowering::guardOf(const VarDecl &D) {
   return StandIns[&D] = Index;
 }
 
+static bool keepsTemporary(const Expr &Init) {
+  for (SmallVector<const Stmt *> Pending{&Init}; !Pending.empty();)
+    if (const Stmt *S = Pending.pop_back_val()) {
+      if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(S);
+          Temporary && Temporary->getExtendingDecl())
+        return true;
+      llvm::append_range(Pending, S->children());
+    }
+  return false;
+}
+
+const Expr *UnitLowering::fixedReferent(const VarDecl &Reference) {
+  const Expr *Init = Reference.getAnyInitializer();
+  if (!Init || keepsTemporary(*Init))
+    return nullptr;
+  for (const Expr *Part = Init;;) {
+    Part = Part->IgnoreParenImpCasts();
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Part)) {
+      const auto *Named = dyn_cast<VarDecl>(Name->getDecl());
+      return Named && Named->hasGlobalStorage() &&
+                     !Named->getType()->isReferenceType()
+                 ? Init
+                 : nullptr;
+    }
+    const auto *Member = dyn_cast<MemberExpr>(Part);
+    const auto *Element = dyn_cast<ArraySubscriptExpr>(Part);
+    if (Member && !Member->isArrow())
+      Part = Member->getBase();
+    else if (Element && isa<IntegerLiteral>(Element->getIdx()) &&
+             Element->getBase()
+                 ->IgnoreParenImpCasts()
+                 ->getType()
+                 ->isArrayType())
+      Part = Element->getBase();
+    else
+      return nullptr;
+  }
+}
+
 /// Whether the program runs code to initialize it, which may allocate.
 static bool needsCode(const VarDecl &D, Preprocessor &PP) {
   const Expr *Init = D.getInit();
-  if (!Init || D.isInvalidDecl() || D.getType()->isReferenceType() ||
-      Init->isInstantiationDependent() || Init->containsErrors() ||
-      D.isConstexpr() || (D.getTLSKind() && D.isStaticLocal()) ||
-      spaceOf(D, PP) != Space::Host)
+  if (!Init || D.isInvalidDecl() || Init->isInstantiationDependent() ||
+      Init->containsErrors() || D.isConstexpr() ||
+      (D.getTLSKind() && D.isStaticLocal()) || spaceOf(D, PP) != Space::Host)
     return false;
+  // A reference to what a function returns is kept as a pointer.
+  if (D.getType()->isReferenceType())
+    return !D.getTLSKind() && !UnitLowering::fixedReferent(D) &&
+           !keepsTemporary(*Init);
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(Init);
       Construct && Construct->getConstructor()->isTrivial() &&
       !Construct->getNumArgs())

@@ -66,6 +66,9 @@ public:
   uint32_t guardOf(const clang::VarDecl &D);
   /// Whether a function initializes it: its own, or main.
   bool isInitializedInCode(const clang::VarDecl &D);
+  /// The initializer of a static reference, if that only names a variable or a
+  /// part of one.
+  static const clang::Expr *fixedReferent(const clang::VarDecl &Reference);
   /// Those that main initializes, in order.
   llvm::ArrayRef<const clang::VarDecl *> startUpVariables();
   /// Adds the variables that an OpenMP or OpenACC pragma in the range turns

@@ -25,6 +25,22 @@ void throughGlobalReference() {
   fill<<<1, 1>>>(table.all[0]); // expected-warning {{writes host memory}}
 }
 
+struct Pool {
+  float *first = nullptr, *second = nullptr;
+};
+static Pool &pool() {
+  static Pool only;
+  return only;
+}
+Pool &early = pool();
+int main() {
+  cudaMalloc(&early.first, 256);
+  fill<<<1, 1>>>(pool().first);
+  static Pool &late = pool();
+  late.second = onHost();
+  fill<<<1, 1>>>(pool().second); // expected-warning {{writes host memory}}
+}
+
 void leftByGoto() {
   float *p = onHost(), *q = onHost();
   Mover stays{q};
