@@ -193,6 +193,11 @@ Id FunctionLowering::thisPointer(SourceLocation Loc) {
              : Captured;
 }
 
+static bool variesByPass(const VarDecl &D, const ArchRegions &Regions) {
+  return Regions.encloses(D.getLocation()) ||
+         Regions.differsWithin(D.getSourceRange());
+}
+
 Id FunctionLowering::reference(const ValueDecl &D, SourceLocation Loc) {
   if (llvm::is_contained(Remapped, identifierOf(D)))
     return unknown();
@@ -214,9 +219,7 @@ Id FunctionLowering::reference(const ValueDecl &D, SourceLocation Loc) {
       return load(staticVariable(*Variable, Loc), Variable->getType(), Loc);
     const Expr *Referent = UnitLowering::fixedReferent(*Variable);
     // The other pass may bind it to something else.
-    const ArchRegions &Regions = Owner.unit().Regions;
-    return Referent && !Regions.encloses(Variable->getLocation()) &&
-                   !Regions.differsWithin(Variable->getSourceRange())
+    return Referent && !variesByPass(*Variable, Owner.unit().Regions)
                ? value(Referent)
                : unknown();
   }
@@ -245,12 +248,10 @@ Id FunctionLowering::read(const Expr &Source) {
     const auto *Variable = dyn_cast<VarDecl>(Use->getDecl());
     if (Variable && Variable->getType().isConstQualified() &&
         !Addresses.count(Variable) && !Captures.count(Variable)) {
-      const ArchRegions &Regions = Owner.unit().Regions;
       bool MayBeOtherSide =
           !Target.is(Context.getLangOpts().CUDAIsDevice ? Function::DeviceOnly
                                                         : Function::HostOnly);
-      if (MayBeOtherSide && (Regions.encloses(Variable->getLocation()) ||
-                             Regions.differsWithin(Variable->getSourceRange())))
+      if (MayBeOtherSide && variesByPass(*Variable, Owner.unit().Regions))
         return unknown();
       if (std::optional<Id> Known = folded(*E))
         return *Known;
