@@ -7,6 +7,7 @@
 
 #pragma GCC diagnostic error "-Wall"
 #pragma nv_diag_suppress 177
+#include <cooperative_groups.h>
 #include <omp.h>
 #include <openacc.h>
 #ifdef __x86_64__
@@ -16,6 +17,13 @@
 #if __CUDACC_VER_MAJOR__ < 12
 #error "the toolkit's version is not defined"
 #endif
+
+__global__ void inCluster(int *Out) {
+  __shared__ int Mine;
+  cooperative_groups::cluster_group Cluster = cooperative_groups::this_cluster();
+  Cluster.sync();
+  *Out = *Cluster.map_shared_rank(&Mine, Cluster.block_rank() ^ 1);
+}
 
 struct Large { float Values[512]; };
 

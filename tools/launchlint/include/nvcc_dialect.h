@@ -28,6 +28,9 @@
 #define __grid_constant__
 #endif
 
+// Cooperative groups offer clusters to nvcc, and to a compiler that says this.
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+
 #if __cplusplus >= 201103L
 
 namespace __launchlint {
