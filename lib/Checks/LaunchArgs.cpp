@@ -150,8 +150,7 @@ private:
     }
     std::optional<Space> Where = Memory.spaceOf(Entry);
     if (Where == Space::Null || Where == Space::Unset)
-      return (!Run.Launch->MayNotRun || Where == Space::Unset) &&
-             reportMissing(Index, Array);
+      return reportMissing(Index, Array);
     Leaves Targets = Memory.targets(Entry);
     if (Targets.size() != 1 || !Pool[Targets[0].Item].is(Type::Pointer))
       return true;

@@ -89,3 +89,14 @@ void fromModule(CUfunction loaded, int n) {
   cuLaunchKernel(loaded, 1, 1, 1, 1, 1, 1, 0, nullptr, good, nullptr);
   cuLaunchKernel(loaded, 1, 1, 1, 1, 1, 1, 0, nullptr, bad, nullptr); // expected-warning {{kernel 'loaded' receives host memory through '#2'}}
 }
+
+// A node takes its arguments when it is added, even if it never runs.
+void inGraph(cudaGraph_t graph, float factor, int n) {
+  float *data = onDevice();
+  void *few[3] = {&data, &factor}, *all[3] = {&data, &factor, &n};
+  cudaKernelNodeParams params = {(void *)scale, 1, 1, 0, all};
+  cudaGraphNode_t node;
+  cudaGraphAddKernelNode(&node, graph, nullptr, 0, &params);
+  params.kernelParams = few;
+  cudaGraphAddKernelNode(&node, graph, nullptr, 0, &params); // expected-warning {{no entry for 'n'}}
+}
