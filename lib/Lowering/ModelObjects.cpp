@@ -409,8 +409,12 @@ Id ModelLowering::makeOwner(const Operands &In) {
   // A scope guard owns nothing, and still runs its deleter.
   if (!Owned.isNull() && Owned->isNullPtrType())
     Owned = Context.VoidPtrTy;
-  if (Owned.isNull() || !Owned->isPointerType() ||
-      (Deleter.isNull() && !Owned->getPointeeType().isDestructedType()))
+  if (Owned.isNull() || !Owned->isPointerType())
+    return Host.unknown();
+  // A class may have an operator delete of its own.
+  bool Deletes = Deleter.isNull() && !recordOf(Owned);
+  if (Deleter.isNull() && !Deletes &&
+      !Owned->getPointeeType().isDestructedType())
     return Host.unknown();
   // An object that knows its owner can make more of them out of sight.
   bool KnowsOwner = false;
@@ -436,7 +440,8 @@ Id ModelLowering::makeOwner(const Operands &In) {
   Id Block = Inner.node(Op::Slot, {}, 0);
   Operand Target = {Inner.offset(Block, OwnedOffset), Owned, true};
   Id Work =
-      Deleter.isNull()
+      Deletes ? Inner.freeByDelete(Within.valueOf(Target), Call.Loc, "delete")
+      : Deleter.isNull()
           ? Inner.destroyDynamically(Within.valueOf(Target),
                                      Owned->getPointeeType(), {})
           : Within

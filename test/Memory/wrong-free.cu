@@ -81,3 +81,9 @@ void owners() {
   std::unique_ptr<float> wrong(managed());
   wrong.reset(); // expected-warning {{cannot release managed memory}}
 }
+
+void sharedWithoutDeleter() {
+  std::shared_ptr<float[]> device(onDevice()); // expected-warning {{'delete' cannot release device memory}}
+  std::shared_ptr<float[]> freed(onDevice(), cudaFree), host(new float[4]);
+  auto made = std::make_shared<float>();
+}
