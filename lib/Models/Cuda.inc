@@ -104,6 +104,10 @@
 "cudaEventRecord|cudaEventRecordWithFlags|cuEventRecord (event, stream, ...): order(event, stream); return 0",
 "cudaStreamWaitEvent|cuStreamWaitEvent (stream, event, ...): order(stream, event); return 0",
 
+// A callback runs on the host, when the stream gets there.
+"cudaLaunchHostFunc|cuLaunchHostFunc (stream, f, data): may_wait(); concurrently({ yield(); invoke(f, data) }); return 0",
+"cudaStreamAddCallback|cuStreamAddCallback (stream, f, data, flags): may_wait(); concurrently({ yield(); invoke(f, stream, unknown(), data) }); return 0",
+
 // Launches.
 "cudaLaunchKernel|cudaLaunchCooperativeKernel (kernel, grid, block, arguments, "
     "shared, stream): launch(kernel, grid, block, shared, stream, arguments); "
