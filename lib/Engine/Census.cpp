@@ -173,13 +173,13 @@ void Census::describe(const Tally &Launch, LaunchReport &Report,
       AddUntraced(Name + Path.str(), Whole.Untraced->Why);
     }
   }
-  const UnitIR &Unit = Code.unitIR(Launch.Kernel.Unit);
-  for (auto [Index, Pointer] :
-       llvm::zip(Kernel.DevicePointers,
+  for (auto [Variable, Pointer] :
+       llvm::zip(Graph.devicePointersWithin(Launch.Kernel),
                  llvm::make_range(Next, Launch.Pointers.end()))) {
     ++Seen->Pointers;
     if (!Pointer || Pointer->Kind == Kind::Untraced)
-      AddUntraced(Unit.Globals[Index].Name, Pointer.value_or(FromCaller).Why);
+      AddUntraced(Code.unitIR(Variable.Unit).Globals[Variable.Index].Name,
+                  Pointer.value_or(FromCaller).Why);
   }
 }
 

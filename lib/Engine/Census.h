@@ -19,8 +19,7 @@ namespace launchlint {
 
 class Census {
 public:
-  Census(const Program &Code, const CallGraph &Graph)
-      : Code(Code), Graph(Graph) {}
+  Census(const Program &Code, CallGraph &Graph) : Code(Code), Graph(Graph) {}
 
   /// Counts a function that is judged by itself, and the summaries that it
   /// used.
@@ -55,7 +54,7 @@ private:
   void addGaps(Coverage &Seen) const;
 
   const Program &Code;
-  const CallGraph &Graph;
+  CallGraph &Graph;
   llvm::MapVector<uint64_t, Counted> Functions;
   llvm::DenseSet<uint64_t> Called;
   /// By the site and the kernel.

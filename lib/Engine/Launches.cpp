@@ -189,10 +189,9 @@ Arguments Interpreter::passedPointers() {
 
 Arguments Interpreter::countedPointers() {
   Arguments Pointers = passedPointers();
-  uint32_t Unit = Launch->Kernel.Unit;
-  for (uint32_t Index : Code.outline(Launch->Kernel).DevicePointers)
+  for (GlobalRef Variable : Whole.Graph.devicePointersWithin(Launch->Kernel))
     Pointers.push_back(readPointer(
-        Pool.pointer(globalObject({Unit, Index}, /*DeviceView=*/true)), 0));
+        Pool.pointer(globalObject(Variable, /*DeviceView=*/true)), 0));
   return Pointers;
 }
 

@@ -52,6 +52,26 @@ void CallGraph::appendCallees(FunctionRef F,
     List.push_back(Code.definition({F.Unit, Next.Index}));
 }
 
+llvm::ArrayRef<GlobalRef> CallGraph::devicePointersWithin(FunctionRef Kernel) {
+  auto [Entry, IsNew] = DevicePointers.try_emplace(Kernel.id());
+  llvm::SmallDenseSet<uint64_t, 16> Functions, Globals;
+  for (std::vector<FunctionRef> Pending(IsNew, Kernel); !Pending.empty();) {
+    FunctionRef F = Pending.back();
+    Pending.pop_back();
+    if (!Functions.insert(F.id()).second)
+      continue;
+    for (uint32_t Index : Code.outline(F).DevicePointers)
+      if (Globals
+              .insert(
+                  identityOf(Code.unitIR(F.Unit).Globals[Index], F.Unit, Index))
+              .second)
+        Entry->second.push_back({F.Unit, Index});
+    if (!Code.units()[F.Unit].Source)
+      appendCallees(F, Pending);
+  }
+  return Entry->second;
+}
+
 void CallGraph::describe(llvm::ArrayRef<FunctionRef> Component) {
   constexpr uint64_t Most = 1 << 30;
   uint64_t Weight = 0;

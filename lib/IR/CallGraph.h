@@ -9,6 +9,7 @@
 #define LAUNCHLINT_IR_CALLGRAPH_H
 
 #include "IR/Components.h"
+#include <map>
 
 namespace launchlint {
 
@@ -45,6 +46,9 @@ public:
   /// Likewise for forking the process.
   bool forks(uint32_t Unit) const { return Nearby[Unit] & Function::Forks; }
   void appendCallees(FunctionRef F, std::vector<FunctionRef> &List) const;
+  /// The __device__ and __constant__ pointers that a kernel reads. Those of its
+  /// callees count too, unless they would have to be lowered for it.
+  llvm::ArrayRef<GlobalRef> devicePointersWithin(FunctionRef Kernel);
 
   /// Changes whenever anything changes that the analysis of F could read.
   uint64_t fingerprint(FunctionRef F);
@@ -67,6 +71,7 @@ private:
 
   const Program &Code;
   FunctionMap<Info> Infos;
+  std::map<uint64_t, std::vector<GlobalRef>> DevicePointers;
   ComponentWalk Calls, Mentions;
   uint32_t NumComponents = 0;
   std::vector<FunctionRef> DeviceUsers;

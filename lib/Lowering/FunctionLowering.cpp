@@ -192,7 +192,7 @@ void FunctionLowering::finish(Id Body) {
   }
   llvm::sort(Target.Mentions);
   Target.Mentions.erase(llvm::unique(Target.Mentions), Target.Mentions.end());
-  if (Target.is(Function::IsKernel))
+  if (!Target.is(Function::HostOnly))
     Target.DevicePointers = devicePointersIn(Target, Owner.unitIR());
   weigh(Target, Mentioned);
   assert(verify(Target, Owner.unitIR()).empty() &&
