@@ -104,9 +104,9 @@
 "cudaEventRecord|cudaEventRecordWithFlags|cuEventRecord (event, stream, ...): order(event, stream); return 0",
 "cudaStreamWaitEvent|cuStreamWaitEvent (stream, event, ...): order(stream, event); return 0",
 
-// A callback runs on the host, when the stream gets there.
-"cudaLaunchHostFunc|cuLaunchHostFunc (stream, f, data): may_wait(); concurrently({ yield(); invoke(f, data) }); return 0",
-"cudaStreamAddCallback|cuStreamAddCallback (stream, f, data, flags): may_wait(); concurrently({ yield(); invoke(f, stream, unknown(), data) }); return 0",
+// A callback runs on the host, when the stream gets there. It may wait for a signal.
+"cudaLaunchHostFunc|cuLaunchHostFunc (stream, f, data): may_wait(); signal(read(unknown())); concurrently({ yield(); invoke(f, data) }); return 0",
+"cudaStreamAddCallback|cuStreamAddCallback (stream, f, data, flags): may_wait(); signal(read(unknown())); concurrently({ yield(); invoke(f, stream, unknown(), data) }); return 0",
 
 // Launches.
 "cudaLaunchKernel|cudaLaunchCooperativeKernel (kernel, grid, block, arguments, "
@@ -202,6 +202,7 @@
 // A texture of zero is a placeholder, not a null pointer.
 "tex1Dfetch|tex2D (texture: integer, ...): if (texture) read(texture); return "
     "data()",
+"__launchlint_texel (texel, ...): write(texel, sizeof(*texel))",
 "class cuda::atomic_ref cuda::std::atomic_ref: field(target, 0)",
 "cuda::atomic_ref::constructor cuda::std::atomic_ref::constructor (object): "
     "target = &object",
