@@ -130,7 +130,7 @@ UseValue UseWalker::evalConstruct(const CXXConstructExpr &Construct) {
 /// threadIdx.x and its kin are calls of members of Clang's built-in variables.
 /// Cooperative groups compute their thread_rank() from them.
 static std::optional<Variance> builtinVariable(const FunctionDecl &Callee) {
-  constexpr Variance ThreadX = AtRunTime | PerThread | EachLane | SecondLane;
+  constexpr Variance ThreadX = AtRunTime | ByThread | EachLane | SecondLane;
   StringRef Name = plainName(&Callee);
   if (Name == "thread_rank" && isInSystemHeader(Callee))
     return ThreadX | Unknown;
@@ -140,6 +140,27 @@ static std::optional<Variance> builtinVariable(const FunctionDecl &Callee) {
       "__cuda_builtin_threadIdx_t")
     return AtRunTime;
   return Name == "x" ? ThreadX : AtRunTime | Unknown;
+}
+
+UseValue UseWalker::evalNumberCall(CallSite &Site) {
+  SourceLocation Loc = Site.Call->getExprLoc();
+  std::optional<UseValue> First;
+  auto Use = [&](const UseValue &Operand, QualType Type) {
+    load(Operand, Loc);
+    if (!Type.isConstQualified())
+      Record.write(Operand.Place, Loc);
+    First = First.value_or(Operand);
+  };
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
+      Method && Site.Object.Source && !Method->isStatic())
+    Use(dereference(Site.Object.Value),
+        Method->getFunctionObjectParameterType());
+  for (auto [Passed, Param] :
+       llvm::zip(Site.Arguments, Site.Callee->parameters()))
+    if (Param->getType()->isReferenceType())
+      Use(Passed.Value, Param->getType()->getPointeeType());
+  return First && Site.Callee->getReturnType()->isReferenceType() ? *First
+                                                                  : UseValue();
 }
 
 std::optional<UseValue> UseWalker::evalKnownCall(CallSite &Site) {
@@ -226,6 +247,8 @@ UseValue UseWalker::resolveCall(CallSite &Site) {
       passOutOfSight(Site, Twine());
     return {};
   }
+  if (Models.computesNumber(*Site.Callee))
+    return evalNumberCall(Site);
   const FunctionDecl *Definition = Unit.definitionOf(*Site.Callee);
   if (!Definition || !Definition->getBody() || Definition->isInvalidDecl()) {
     if (!Params)

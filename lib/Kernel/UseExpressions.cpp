@@ -49,7 +49,7 @@ UseValue UseWalker::load(const UseValue &Place, SourceLocation Loc,
     Record.stage(Value.Reads);
   if (Place.Variable)
     Value.IsShared = Place.IsShared;
-  else if (Place.Varies & PerThread)
+  else if (Place.Varies & ByThread)
     Value.Varies |= Gathered;
   Value.Pointee = Place.Pointee;
   Value.IsLocal = Place.IsLocal;
@@ -253,13 +253,13 @@ UseValue UseWalker::evalCast(const CastExpr &Cast) {
     Value = addressOf(Value, QualType(Cast.getType()->getPointeeType()));
     // The longest dimension bounds how many addresses a warp can ask for.
     if (const auto *Array = Context.getAsConstantArrayType(Operand->getType());
-        Array && !(Value.Pointee.Offset & PerThread))
+        Array && !(Value.Pointee.Offset & ByThread))
       Value.Pointee.Extent = Array->getZExtSize();
     return Value;
   case CK_PointerToBoolean:
   case CK_IntegralToBoolean:
   case CK_ToVoid:
-    return UseValue::of(Value.Varies & ~PerThread);
+    return UseValue::of(Value.Varies & ~ByThread);
   case CK_BitCast:
   case CK_LValueBitCast:
     Value.Pointee.Extent = Value.Place.Extent = 0;

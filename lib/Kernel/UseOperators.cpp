@@ -44,15 +44,15 @@ UseValue UseWalker::evalUnary(const UnaryOperator &Op) {
 Variance UseWalker::combine(BinaryOperatorKind Kind, Variance Left,
                             const Expr &RightExpr, Variance Right) const {
   Variance Both = Left | Right;
-  if (!(Both & PerThread))
+  if (!(Both & ByThread))
     return Both;
-  Variance Coarse = (Both & ~PerThread) | Unknown;
+  Variance Coarse = (Both & ~ByThread) | Unknown;
   if (BinaryOperator::isComparisonOp(Kind))
     return Coarse;
   if (!llvm::is_contained({BO_Div, BO_Shr, BO_And, BO_Rem, BO_Sub}, Kind))
     return Both;
   if (Kind == BO_Sub)
-    return (Left & Right & PerThread) ? Coarse : Both;
+    return (Left & Right & ByThread) ? Coarse : Both;
   Expr::EvalResult Constant;
   if (!RightExpr.EvaluateAsInt(Constant, Context) ||
       !Constant.Val.getInt().isRepresentableByInt64())

@@ -234,12 +234,12 @@ uint64_t UseRecorder::read(const Alias &A, SourceLocation Loc, bool Staged,
   bool Dynamic = A.Offset & AtRunTime;
   if (Dynamic && !A.Holder)
     readLocalCopy(A, Loc, Width);
-  bool Diverges = (A.Offset & PerThread) && !A.Call && !SingleThread &&
+  bool Diverges = (A.Offset & ByThread) && !A.Call && !SingleThread &&
                   !Staged && (A.Extent == 0 || A.Extent >= DivergentAddresses);
   forEach(A.Params & ~Copies, [&](ParamUse &Use, History &Past) {
     if (Dynamic)
       keep(Use.DynamicRead, Loc, "read at an index known only at run time");
-    Use.MayDiverge |= !A.Call && (A.Offset & (Unknown | PerThread));
+    Use.MayDiverge |= !A.Call && (A.Offset & (Unknown | ByThread));
     Use.ReadOften |= A.Call && Repeats;
     // A value that was just written is still in a register.
     if (Use.Copy || !Past.LastWrite || Past.Written.contains(A.Path))

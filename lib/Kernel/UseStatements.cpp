@@ -178,7 +178,7 @@ void UseWalker::walkBranches(const Expr *Condition,
           Condition ? equalityIn(Condition) : nullptr) {
     SaveAndRestore Quiet(Record.Inactive, true);
     Single = (eval(Equal->getLHS()).Varies ^ eval(Equal->getRHS()).Varies) &
-             PerThread;
+             ByThread;
   }
   SaveAndRestore Nested(Top->Nesting, Top->Nesting + !IsConstant);
   for (bool Taken : {true, false}) {

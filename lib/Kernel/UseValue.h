@@ -28,12 +28,12 @@ constexpr Variance AtRunTime = 2;
 /// Depends on something that the walk does not follow.
 constexpr Variance Unknown = 4;
 /// Differs between neighbouring threads.
-constexpr Variance PerThread = 8;
-/// With PerThread: changes with each thread, or at least with every second.
+constexpr Variance ByThread = 8;
+/// With ByThread: changes with each thread, or at least with every second.
 /// Without them, it changes with every fourth.
 constexpr Variance EachLane = 16;
 constexpr Variance SecondLane = 32;
-/// With PerThread: each thread has read it from memory.
+/// With ByThread: each thread has read it from memory.
 constexpr Variance Gathered = 64;
 
 /// Storage within a parameter.

@@ -13,6 +13,7 @@
 
 #include "Kernel/UseRecorder.h"
 #include "Kernel/UseValue.h"
+#include "Models/ModelTable.h"
 #include "Source/ParsedUnit.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -145,6 +146,7 @@ private:
   // UseCalls.cpp
   UseValue evalCall(const clang::CallExpr &Call);
   UseValue evalConstruct(const clang::CXXConstructExpr &Construct);
+  UseValue evalNumberCall(CallSite &Site);
   std::optional<UseValue> evalKnownCall(CallSite &Site);
   UseValue resolveCall(CallSite &Site);
   void passOutOfSight(CallSite &Site, const llvm::Twine &Escape);
@@ -156,6 +158,7 @@ private:
   const clang::ASTContext &Context;
   const clang::FunctionDecl &Kernel;
   const ParsedUnit &Unit;
+  ModelTable Models{Unit.Options};
   const ArchRegions &Regions;
   UseRecorder &Record;
   Frame *Top = nullptr;

@@ -69,17 +69,13 @@ FunctionLowering::forwardToLambda(const CXXMethodDecl &Invoker) {
 void FunctionLowering::lowerFunction(const FunctionDecl &D) {
   Current = &D;
   const Stmt *Body = D.getBody();
-  if (!Body || D.isInvalidDecl() || D.isDependentContext()) {
+  bool ComputesNumber = Owner.models().computesNumber(D);
+  if ((!Body && !ComputesNumber) || D.isInvalidDecl() ||
+      D.isDependentContext()) {
     return finish(abandon(D.hasSkippedBody() || !Body
                               ? "a body that was not parsed"
                               : "code that Clang rejects"));
   }
-  const auto *Constructor = dyn_cast<CXXConstructorDecl>(&D);
-  findVariablesInMemory(Body, InMemory);
-  if (Constructor)
-    for (const CXXCtorInitializer *Init : Constructor->inits())
-      findVariablesInMemory(Init->getInit(), InMemory);
-
   auto NextArgument = [&] { return node(Op::Slot, {}, Target.NumSlots++); };
   if (Target.is(Function::IsMethod)) {
     This = NextArgument();
@@ -104,6 +100,18 @@ void FunctionLowering::lowerFunction(const FunctionDecl &D) {
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&D);
       Method && Method->isLambdaStaticInvoker())
     return finish(forwardToLambda(*Method));
+  if (ComputesNumber) {
+    if (This)
+      Parameters.insert(Parameters.begin(), This);
+    return finish(
+        node(Op::Result, {computeNumber(D, Parameters, ResultAddress)}));
+  }
+
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(&D);
+  findVariablesInMemory(Body, InMemory);
+  if (Constructor)
+    for (const CXXCtorInitializer *Init : Constructor->inits())
+      findVariablesInMemory(Init->getInit(), InMemory);
 
   const ArchRegions &Regions = Owner.unit().Regions;
   DependsOnPass = Context.getLangOpts().CUDA &&

@@ -187,6 +187,9 @@ private:
   Id withArguments(llvm::ArrayRef<const clang::Expr *> Arguments,
                    llvm::function_ref<Id(llvm::ArrayRef<Id>)> Rest);
   Id unknownResult(const CallParts &Call);
+  /// The work of a function on numbers. Sources, if any, place its accesses.
+  Id computeNumber(const clang::FunctionDecl &F, llvm::ArrayRef<Id> Operands,
+                   Id Result, llvm::ArrayRef<const clang::Expr *> Sources = {});
   std::optional<Id> numberClassCall(const CallParts &Call);
 
   Id rejected(const clang::Expr *E);

@@ -299,42 +299,45 @@ const CXXRecordDecl *FunctionLowering::classOfObject(const CallParts &Call) {
              : Method->getParent();
 }
 
-/// A function of a class that stands for a number simply reads or writes what
-/// it is given.
+Id FunctionLowering::computeNumber(const FunctionDecl &F, ArrayRef<Id> Operands,
+                                   Id Result, ArrayRef<const Expr *> Sources) {
+  Ids Steps;
+  auto Access = [&](Id Address, QualType Type, SourceLocation Loc) {
+    Steps.push_back(flagged(at(node(Op::Access, {Address}, 0, size(Type)), Loc),
+                            Type.isConstQualified() ? 0 : Node::Writes));
+  };
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  size_t First = Method && Method->isImplicitObjectMemberFunction();
+  for (auto [Index, Operand] : llvm::enumerate(Operands)) {
+    SourceLocation Loc =
+        Sources.empty() ? F.getLocation() : Sources[Index]->getExprLoc();
+    if (Index < First)
+      Access(Operand, Method->getFunctionObjectParameterType(), Loc);
+    else if (QualType Type = F.getParamDecl(Index - First)->getType();
+             Type->isReferenceType())
+      Access(Operand, Type->getPointeeType(), Loc);
+  }
+  if (Result)
+    Access(Result, F.getReturnType().getUnqualifiedType(),
+           Sources.empty() ? F.getLocation() : Sources.front()->getExprLoc());
+  Steps.push_back(F.getReturnType()->isReferenceType() && !Operands.empty()
+                      ? Operands.front()
+                      : unknown({}, Traits::Data));
+  return sequence(Steps);
+}
+
 std::optional<Id> FunctionLowering::numberClassCall(const CallParts &Call) {
-  auto IsNumber = [&](QualType Type) {
-    const ClassModel *Known = Owner.models().classOf(Type);
-    return Known && Known->IsNumber;
-  };
-  SmallVector<const Expr *> Operands(Call.Arguments);
-  if (Call.Object)
-    Operands.insert(Operands.begin(), Call.Object);
-  auto IsPlain = [&](const Expr *E) {
-    return IsNumber(E->getType()) || E->getType()->isArithmeticType();
-  };
-  if (!Owner.isInSystemHeader(*Call.Callee) ||
-      libraryOf(*Call.Callee) != Library::None ||
-      !llvm::all_of(Operands, IsPlain) ||
-      llvm::none_of(Operands,
-                    [&](const Expr *E) { return IsNumber(E->getType()); }))
+  if (!Owner.models().computesNumber(*Call.Callee))
     return std::nullopt;
+  SmallVector<const Expr *> Operands(Call.Arguments);
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
+      Method && Method->isImplicitObjectMemberFunction()) {
+    if (!Call.Object)
+      return std::nullopt;
+    Operands.insert(Operands.begin(), Call.Object);
+  }
   return withArguments(Operands, [&](ArrayRef<Id> Arguments) {
-    Ids Steps;
-    for (auto [E, Argument] : llvm::zip(Operands, Arguments))
-      if (E->isGLValue())
-        Steps.push_back(
-            flagged(at(node(Op::Access, {Argument}, 0, size(E->getType())),
-                       E->getExprLoc()),
-                    E->getType().isConstQualified() ? 0 : Node::Writes));
-    if (Call.Result)
-      Steps.push_back(
-          flagged(at(node(Op::Access, {Call.Result}, 0, size(Call.ResultType)),
-                     Call.Loc),
-                  Node::Writes));
-    Steps.push_back(Call.Callee->getReturnType()->isReferenceType()
-                        ? Arguments.front()
-                        : unknown({}, Traits::Data));
-    return sequence(Steps);
+    return computeNumber(*Call.Callee, Arguments, Call.Result, Operands);
   });
 }
 

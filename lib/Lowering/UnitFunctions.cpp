@@ -168,7 +168,7 @@ uint32_t UnitLowering::function(const FunctionDecl &Mention) {
   // A template may be declared in one header and defined in another.
   const FunctionDecl *Pattern = Unit.putOffPattern(D);
   const FunctionDecl &Written = Pattern ? *Pattern : D;
-  Defined |= Pattern != nullptr;
+  Defined |= Pattern || Models.computesNumber(D);
 
   Function F;
   F.Name = displayName(D);

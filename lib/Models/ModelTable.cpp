@@ -399,6 +399,47 @@ const ClassModel *ModelTable::classOf(QualType Type) {
   return Type.isNull() ? nullptr : classOf(Type->getAsCXXRecordDecl());
 }
 
+/// A number, or a struct of them such as float2.
+static bool isPlainNumbers(QualType Type) {
+  const CXXRecordDecl *Class = usableDefinition(Type->getAsCXXRecordDecl());
+  if (!Class)
+    return Type->isArithmeticType();
+  return Class->isCLike() && llvm::all_of(Class->fields(), [](FieldDecl *Part) {
+           return Part->getType()->isArithmeticType();
+         });
+}
+
+bool ModelTable::computesNumber(const FunctionDecl &F) {
+  if (F.isDependentContext() || F.isVariadic() || F.isDefaulted())
+    return false;
+  SmallVector<QualType> Operands;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&F))
+    Operands.push_back(Method->getFunctionObjectParameterType());
+  for (const ParmVarDecl *P : F.parameters())
+    Operands.push_back(P->getType().getNonReferenceType());
+  auto IsNumber = [&](QualType Type) {
+    const ClassModel *Known = classOf(Type);
+    return Known && Known->IsNumber;
+  };
+  auto IsPlain = [&](QualType Type) {
+    return isPlainNumbers(Type) || IsNumber(Type);
+  };
+  QualType Result = F.getReturnType().getNonReferenceType();
+  if (!llvm::all_of(Operands, IsPlain) ||
+      !(Result->isVoidType() || IsPlain(Result)))
+    return false;
+  // Another library's function may do anything to come by such a number.
+  const SourceManager &SM = F.getASTContext().getSourceManager();
+  auto FileOf = [&](const Decl *D) {
+    return SM.getFileID(
+        SM.getExpansionLoc(D->getCanonicalDecl()->getLocation()));
+  };
+  return (llvm::any_of(Operands, IsNumber) ||
+          (IsNumber(Result) &&
+           FileOf(&F) == FileOf(Result->getAsCXXRecordDecl()))) &&
+         libraryOf(F) == Library::None && isInSystemHeader(F);
+}
+
 std::string ModelTable::adviceFor(StringRef Name, StringRef Topic,
                                   const Settings &Options) {
   Scopes Around(llvm::split(Name.split('<').first, "::"));

@@ -78,6 +78,9 @@ public:
     const ClassModel *Known = classOf(Class);
     return Known && !Known->Fields.empty();
   }
+  /// Whether it is a library's function on numbers alone, among them an object
+  /// that stands for one. It simply reads or writes what it is given.
+  bool computesNumber(const clang::FunctionDecl &F);
 
   /// Where the elements of a class lie, or where a policy runs. Yields the
   /// class that states it too.

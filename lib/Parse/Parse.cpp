@@ -50,7 +50,9 @@ public:
   Summarizer(Attempt &Try, Preprocessor &PP)
       : Try(Try), PP(PP), Regions(ArchRegions::watch(PP)) {}
 
-  bool shouldSkipFunctionBody(Decl *D) override { return isBodyIrrelevant(*D); }
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return Bodies.isIrrelevant(*D);
+  }
 
   void InitializeSema(Sema &S) override {
     Parser = &S;
@@ -105,6 +107,7 @@ private:
   Preprocessor &PP;
   std::shared_ptr<ArchRegions> Regions;
   Sema *Parser = nullptr, *Instantiator = nullptr;
+  LibraryBodies Bodies;
   LibraryInstances Libraries;
 };
 

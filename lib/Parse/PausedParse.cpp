@@ -153,7 +153,9 @@ public:
       Try.Errors.Parser = &S;
   }
 
-  bool shouldSkipFunctionBody(Decl *D) override { return isBodyIrrelevant(*D); }
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return Bodies.isIrrelevant(*D);
+  }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (const Decl *D : Group)
@@ -200,6 +202,7 @@ private:
   const SourceManager &SM;
   std::shared_ptr<ArchRegions> Regions;
   std::vector<const Decl *> Own;
+  LibraryBodies Bodies;
 };
 
 class LintAction : public ASTFrontendAction {

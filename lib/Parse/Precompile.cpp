@@ -85,7 +85,9 @@ private:
 
 /// Leaves out what no file that loads the header has a use for.
 class Trimmer : public SemaConsumer {
-  bool shouldSkipFunctionBody(Decl *D) override { return isBodyIrrelevant(*D); }
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return Bodies.isIrrelevant(*D);
+  }
   void InitializeSema(Sema &S) override { Parser = &S; }
   bool HandleTopLevelDecl(DeclGroupRef) override {
     dropIdleWork(*Parser);
@@ -95,6 +97,7 @@ class Trimmer : public SemaConsumer {
   void HandleInterestingDecl(DeclGroupRef) override {}
 
   Sema *Parser = nullptr;
+  LibraryBodies Bodies;
 };
 
 class PrecompileAction : public GeneratePCHAction {

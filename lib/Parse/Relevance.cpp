@@ -32,8 +32,10 @@ static bool isOverCharacters(const TemplateDecl *Template) {
   return Name && Name->isStr("_CharT");
 }
 
-bool isBodyIrrelevant(const Decl &D) {
+bool LibraryBodies::isIrrelevant(const Decl &D) {
   const FunctionDecl *Function = D.getAsFunction();
+  if (Function && Models.computesNumber(*Function))
+    return true;
   if (!Function || Function->hasAttr<CUDADeviceAttr>() ||
       !D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation()))
     return false;

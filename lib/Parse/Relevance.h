@@ -8,6 +8,7 @@
 #ifndef LAUNCHLINT_PARSE_RELEVANCE_H
 #define LAUNCHLINT_PARSE_RELEVANCE_H
 
+#include "Models/ModelTable.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace clang {
@@ -19,8 +20,16 @@ class Type;
 
 namespace launchlint {
 
-/// Whether no finding can depend on the body of this function.
-bool isBodyIrrelevant(const clang::Decl &Function);
+class LibraryBodies {
+public:
+  /// Whether no finding can depend on the body of this function.
+  bool isIrrelevant(const clang::Decl &Function);
+
+private:
+  /// A precompiled header serves files with any settings.
+  Settings Defaults;
+  ModelTable Models{Defaults};
+};
 
 /// Picks the instantiations that can wait until an analysis asks for them. It
 /// never asks for the insides of a Thrust algorithm, for one.

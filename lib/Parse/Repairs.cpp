@@ -136,8 +136,10 @@ void Repairs::consider(const Diagnostic &Error) {
 
 std::optional<std::string> dropPragmaMacros(StringRef Source) {
   std::optional<std::string> Result;
-  for (size_t At = Source.find("#pragma"); At != StringRef::npos;
-       At = Source.find("#pragma", At + 1)) {
+  // Every header is searched, and this search is the quicker.
+  std::string_view Text = Source;
+  for (size_t At = Text.find("#pragma"); At != StringRef::npos;
+       At = Text.find("#pragma", At + 1)) {
     StringRef Line = Source.slice(Source.rfind('\n', At) + 1, At).trim();
     if (!Line.consume_front("#"))
       continue;

@@ -21,6 +21,7 @@ namespace {
 struct ToolkitChange {
   /// The header's name, without its folder and extension.
   llvm::StringLiteral Header;
+  /// To is padded: a precompiled header holds each file to its size.
   llvm::StringLiteral From, To;
   /// Clang's error is the right answer where Clang builds the code.
   bool IsForNvcc;
@@ -38,7 +39,18 @@ constexpr ToolkitChange ToolkitChanges[] = {
     {"cuda_fp16", "operator=(const __half2_raw &h2r)",
      "assignRaw(const __half2_raw &h2r)", true},
     {"cuda_bf16", "operator=(const __nv_bfloat162_raw &h2r)",
-     "assignRaw(const __nv_bfloat162_raw &h2r)", true}};
+     "assignRaw(const __nv_bfloat162_raw &h2r)", true},
+    // NV_IF_TARGET copies its statements some thirty times. These mean the
+    // same, and copy them less.
+    {"__preprocessor", "_NV_IF1(_NV_EVAL(cond), _NV_EVAL(t), _NV_EVAL(f))",
+     "_NV_IF_BIT(cond)(t, f)", false},
+    {"__preprocessor",
+     "_NV_REMOVE_PAREN1(__VA_ARGS__)\n#  define _NV_REMOVE_PAREN1(...) \\\n    "
+     "_NV_STRIP_PAREN(_NV_IF(_NV_TEST_PAREN(__VA_ARGS__), "
+     "(_NV_STRIP_PAREN(__VA_ARGS__)), (__VA_ARGS__)))",
+     "_NV_A(_NV_M __VA_ARGS__)\n#define _NV_M(a...) _NV_M a\n#define "
+     "_NV_A(a...) _NV_B(a)\n#define _NV_B(a...) _NV##a\n#define _NV_NV_M",
+     false}};
 
 } // namespace
 
@@ -50,21 +62,24 @@ ArrayRef<llvm::StringLiteral> respelledHeaders() {
   return Names;
 }
 
-static const ToolkitChange *changeFor(StringRef Path) {
-  const auto *Found =
-      llvm::find_if(ToolkitChanges, [&](const ToolkitChange &C) {
-        return C.Header == llvm::sys::path::stem(Path);
-      });
-  return Found == std::end(ToolkitChanges) ? nullptr : Found;
+static auto changesFor(StringRef Path) {
+  return llvm::make_filter_range(
+      ToolkitChanges, [Name = llvm::sys::path::stem(Path)](
+                          const ToolkitChange &C) { return C.Header == Name; });
 }
 
 std::optional<std::string> respellHeader(StringRef Path, StringRef Text,
                                          bool IsForNvcc) {
-  const ToolkitChange *Change = changeFor(Path);
-  if (!Change || (Change->IsForNvcc && !IsForNvcc) ||
-      !Text.contains(Change->From))
-    return std::nullopt;
-  return llvm::join(llvm::split(Text, Change->From), Change->To);
+  std::optional<std::string> Result;
+  for (const ToolkitChange &Change : changesFor(Path)) {
+    if ((Change.IsForNvcc && !IsForNvcc) || !Text.contains(Change.From))
+      continue;
+    std::string To = Change.To.str();
+    To.resize(Change.From.size(), ' ');
+    Result = llvm::join(llvm::split(Text, Change.From), To);
+    Text = *Result;
+  }
+  return Result;
 }
 
 /// Makes __clang__ count as defined in the conditionals around each annotation.
@@ -142,7 +157,7 @@ private:
   }
 
   void respellToolkit(FileEntryRef File) {
-    if (changeFor(File.getName()))
+    if (!changesFor(File.getName()).empty())
       if (auto Text =
               respellHeader(File.getName(), textOf(File),
                             PP.isMacroDefined("LAUNCHLINT_NVCC_DIALECT_H")))
