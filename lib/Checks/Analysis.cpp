@@ -93,7 +93,8 @@ static void listLinkedNames(const UnitIR &Facts, UnitResult &Result) {
     }
   // Any unit may write a variable that another reads.
   for (const Global &G : Facts.Globals)
-    if (G.Key && !G.IsConstant && !Facts.Places[G.Place].InSystemHeader) {
+    if (G.Key && !G.IsInternal && !G.IsConstant &&
+        !Facts.Places[G.Place].InSystemHeader) {
       Provides.insert(G.Name);
       Needs.insert(G.Name);
     }
@@ -116,13 +117,22 @@ void summarizeUnit(const ParsedUnit &Unit, UnitResult &Result) {
   for (Function &F : Facts.Functions)
     F.pack(Packed);
   (Language.CUDAIsDevice ? Result.DeviceIR : Result.HostIR) = toBytes(Facts);
-  if (Language.CUDAIsDevice)
+  if (Language.CUDAIsDevice) {
+    llvm::DenseSet<uint64_t> Supplied;
+    for (const Function &F : Facts.Functions)
+      if (F.is(Function::IsKernel) && F.is(Function::HasBody))
+        Supplied.insert(F.Key);
+    llvm::erase_if(Result.KernelsLeft,
+                   [&](uint64_t Key) { return Supplied.contains(Key); });
     return;
+  }
+  Result.KernelsLeft = Lowering.kernelsLeft();
   listLinkedNames(Facts, Result);
   if (!Language.CUDA)
     return;
   Result.OriginFixes = collectOriginFixes(Unit);
   bool HasKernels =
+      !Unit.LeftToDevicePass.empty() ||
       llvm::any_of(Facts.Functions,
                    [](const Function &F) {
                      return F.is(Function::IsKernel) && F.is(Function::HasBody);

@@ -63,10 +63,14 @@ struct UnitResult {
   /// The device sees other code than the host: parse again with
   /// --cuda-device-only, and call summarizeUnit with the same result.
   bool WantsDevicePass = false;
+  /// The keys of the kernels that the host pass left to the device's, and that
+  /// this has yet to supply.
+  std::vector<uint64_t> KernelsLeft;
 
   template <class Archive> void fields(Archive &A) {
     A(File, Errors, Differences, Inputs, Options, GPU, Findings, Kernels,
-      OriginFixes, HostIR, DeviceIR, Provides, Needs, WantsDevicePass);
+      OriginFixes, HostIR, DeviceIR, Provides, Needs, WantsDevicePass,
+      KernelsLeft);
   }
 };
 

@@ -22,10 +22,15 @@ std::vector<Program::Unit> LinkedUnits::link(llvm::ArrayRef<UnitResult> Units) {
 
   std::vector<Program::Unit> Linked;
   for (const UnitResult *Unit : Sorted) {
+    size_t Number = Linked.size();
     auto Link = [&](const std::string &Bytes) {
       std::optional<UnitIR> Facts = fromBytes<UnitIR>(Bytes);
       if (!Facts)
         return false;
+      // Only the two passes of its own file share a static variable.
+      for (Global &G : Facts->Globals)
+        if (G.Key && G.IsInternal)
+          G.Key ^= uint64_t{Number} << 2;
       Linked.push_back({Unit->File, &Decoded.emplace_back(std::move(*Facts)),
                         &Unit->Options});
       Linked.back().Hash =

@@ -55,7 +55,9 @@ void CallGraph::appendCallees(FunctionRef F,
 llvm::ArrayRef<GlobalRef> CallGraph::devicePointersWithin(FunctionRef Kernel) {
   auto [Entry, IsNew] = DevicePointers.try_emplace(Kernel.id());
   llvm::SmallDenseSet<uint64_t, 16> Functions, Globals;
-  for (std::vector<FunctionRef> Pending(IsNew, Kernel); !Pending.empty();) {
+  FunctionRef Twin = Code.inDevicePass(Kernel);
+  for (std::vector<FunctionRef> Pending(IsNew, Twin ? Twin : Kernel);
+       !Pending.empty();) {
     FunctionRef F = Pending.back();
     Pending.pop_back();
     if (!Functions.insert(F.id()).second)

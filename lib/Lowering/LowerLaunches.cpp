@@ -10,6 +10,7 @@
 #include "Models/Algorithms.h"
 #include "Models/Library.h"
 #include "Source/SourceText.h"
+#include "Source/Statements.h"
 #include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Lexer.h"
@@ -193,7 +194,7 @@ forEachConstant(SmallVector<const Stmt *> Pending, bool EntersCalls,
     const Stmt *Part = Pending.pop_back_val();
     if (!Part)
       continue;
-    llvm::append_range(Pending, Part->children());
+    addChildren(*Part, Pending);
     if (const auto *Literal = dyn_cast<IntegerLiteral>(Part);
         Literal && Literal->getLocation().isMacroID())
       Visit(*Literal,
@@ -224,8 +225,11 @@ void FunctionLowering::recordSite(const CUDAKernelCallExpr &E) {
   const ArchRegions &Regions = Owner.unit().Regions;
   if (!Owner.isLinking() || !Regions.affectsUserCode())
     return;
-  const FunctionDecl *Kernel = Owner.unit().definitionOf(*E.getDirectCallee());
-  if (!Kernel || !Kernel->getBody())
+  const FunctionDecl *Kernel = E.getDirectCallee();
+  bool IsLeft = Owner.unit().leavesToDevicePass(*Kernel);
+  if (!IsLeft && !(Kernel = Owner.unit().definitionOf(*Kernel)))
+    return;
+  if (!IsLeft && !Kernel->getBody())
     return;
   LaunchSite Site = {Owner.place(E.getBeginLoc()), Owner.function(*Kernel)};
   for (const ParmVarDecl *P : Kernel->parameters())
@@ -252,7 +256,7 @@ void FunctionLowering::recordSite(const CUDAKernelCallExpr &E) {
                               Regions.differsWithin(Definition)))
           return;
         if (std::optional<int64_t> Value = constantOf(Use, Context);
-            Value && KernelUses(Name))
+            Value && (IsLeft || KernelUses(Name)))
           Site.Constants.push_back(
               {Name.str(), *Value, Owner.place(Definition.getBegin())});
       });

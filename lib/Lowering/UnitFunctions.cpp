@@ -262,7 +262,11 @@ void UnitLowering::completeFunction(uint32_t Index) {
   if (!F.is(Function::HasBody))
     return;
   const auto &D = *cast<FunctionDecl>(Pending);
-  const FunctionDecl *Definition = Unit.definitionOf(D);
+  const FunctionDecl *Definition = nullptr;
+  if (Unit.leavesToDevicePass(D))
+    KeysLeft.push_back(F.Key);
+  else
+    Definition = Unit.definitionOf(D);
   FunctionLowering(*this, F).lowerFunction(Definition ? *Definition : D);
 }
 

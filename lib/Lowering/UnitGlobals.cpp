@@ -10,6 +10,7 @@
 #include "Lowering/Types.h"
 #include "Lowering/UnitLowering.h"
 #include "Source/SourceText.h"
+#include "Source/Statements.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -53,9 +54,10 @@ uint32_t UnitLowering::global(const VarDecl &D) {
   bool Varies = Unit.Regions.encloses(D.getLocation()) ||
                 Unit.Regions.differsWithin({D.getBeginLoc(), D.getLocation()});
   G.Where = Varies ? Space::Unknown : spaceOf(D, Unit.PP);
-  if (isLinking() && D.isExternallyVisible() && !D.isInvalidDecl())
-    G.Key = keyOf(D);
   G.IsInternal = !D.isExternallyVisible();
+  bool IsInBothPasses = G.Where == Space::Device || G.Where == Space::Managed;
+  if (isLinking() && (!G.IsInternal || IsInBothPasses) && !D.isInvalidDecl())
+    G.Key = keyOf(D);
   G.IsDynamic = D.hasAttr<CUDASharedAttr>() && D.hasExternalStorage() &&
                 D.getType()->isIncompleteArrayType();
   G.IsReadOnlyOnDevice = D.getMostRecentDecl()->hasAttr<CUDAConstantAttr>();
@@ -149,7 +151,7 @@ static bool keepsTemporary(const Expr &Init) {
       if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(S);
           Temporary && Temporary->getExtendingDecl())
         return true;
-      llvm::append_range(Pending, S->children());
+      addChildren(*S, Pending);
     }
   return false;
 }

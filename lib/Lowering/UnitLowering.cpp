@@ -133,11 +133,12 @@ Parameter UnitLowering::parameter(StringRef Name, QualType Type,
   P.Name = Name.str();
   P.Place = place(Loc);
   P.Shape = layout(Type);
-  if (const CXXRecordDecl *Class =
-          isLinking() ? usableDefinition(Type->getPointeeCXXRecordDecl())
-                      : nullptr;
-      Class && !isInSystemHeader(*Class))
-    P.Pointee = layout(Type->getPointeeType());
+  if (const CXXRecordDecl *Class = Type->getPointeeCXXRecordDecl();
+      isLinking() && Class && !isInSystemHeader(*Class)) {
+    Unit.complete(Type->getPointeeType());
+    if (usableDefinition(Class))
+      P.Pointee = layout(Type->getPointeeType());
+  }
   forEachSubobjectClass(Type, [&](const CXXRecordDecl &Class) {
     P.HasHostOnlyFunctor |=
         !isInSystemHeader(Class) && isHostOnlyFunctor(Class);

@@ -39,6 +39,8 @@ public:
   void completeGlobals() override;
   /// Whether device code that was lowered differs in the other pass.
   bool sawOtherPass() const { return SawOtherPass; }
+  /// The keys of the kernels whose bodies were left to the device pass.
+  const std::vector<uint64_t> &kernelsLeft() const { return KeysLeft; }
 
   /// The functions that have a number so far, in that order.
   const FunctionList &mentioned() const { return Mentioned; }
@@ -106,6 +108,7 @@ private:
   std::unique_ptr<clang::MangleContext> Mangler;
   ModelTable Models;
   ClassSurvey Classes{*this};
+  std::vector<uint64_t> KeysLeft;
   bool SawOtherPass = false;
   bool NamesInstances = false;
   FunctionList Mentioned;

@@ -34,6 +34,8 @@ struct Attempt : ParseAttempt {
   /// The precompiled library headers that the file has yet to include.
   llvm::StringSet<> Awaited;
   bool WasChosen = false;
+  /// The host pass had left some to this one.
+  bool OwedKernels = false;
 
   bool isLost() const {
     return (Start && Start->differs()) ||
@@ -79,7 +81,7 @@ public:
   }
 
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *D) override {
-    if (Instantiator && Libraries.canWait(*D))
+    if (Instantiator && (Libraries.canWait(*D) || leaveToDevicePass(*D)))
       putOff(*D, *Instantiator);
   }
 
@@ -99,16 +101,38 @@ public:
                     std::move(Functions),
                     std::move(Variables)};
     Unit.Instantiator = Instantiator;
+    Unit.LeftToDevicePass = std::move(Left);
+    llvm::erase_if(Unit.Functions, [&](const FunctionDecl *F) {
+      return Unit.leavesToDevicePass(*F);
+    });
+    Try.OwedKernels = !Try.Input.Unit.KernelsLeft.empty();
     summarizeUnit(Unit, Try.Input.Unit);
   }
 
 private:
+  bool leaveToDevicePass(const FunctionDecl &Instance) {
+    const Job &Work = *Try.Input.Work;
+    // A shared start does not know its file's settings yet.
+    if (!Try.Options.LeavesKernels || Try.Options.Which != Pass::Host ||
+        (Try.Start && !Try.WasChosen) ||
+        PP.getSourceManager().isInSystemHeader(Instance.getLocation()) ||
+        !isPlainKernel(Instance, Work.Options, Work.GPU))
+      return false;
+    if (!DevicePassFollows)
+      DevicePassFollows = Regions->affectsUserCodeSoFar();
+    if (*DevicePassFollows)
+      Left.insert(Instance.getCanonicalDecl());
+    return *DevicePassFollows;
+  }
+
   Attempt &Try;
   Preprocessor &PP;
   std::shared_ptr<ArchRegions> Regions;
   Sema *Parser = nullptr, *Instantiator = nullptr;
   LibraryBodies Bodies;
   LibraryInstances Libraries;
+  std::optional<bool> DevicePassFollows;
+  llvm::DenseSet<const FunctionDecl *> Left;
 };
 
 class IncludeWatcher : public PPCallbacks {
@@ -272,6 +296,11 @@ PassResult runPass(PassInput Input, const PassOptions &Options,
     bool Failed = Options.Which == Pass::Host
                       ? judgeHostPass(Try.Errors, Result)
                       : judgeDevicePass(Try.Errors, Input.Undecided, Result);
+    Result.KernelsAreMissing =
+        Options.Which == Pass::Device &&
+        (Try.OwedKernels || !Result.Unit.KernelsLeft.empty()) &&
+        (!Result.Unit.KernelsLeft.empty() || Try.Errors.Count ||
+         !Try.Errors.InDeviceCode.empty());
     Result.HeadersDidNotFit =
         (Try.Start || (Options.Header && !Options.Header->Headers.empty())) &&
         (!Try.hasAllHeaders() || Failed);

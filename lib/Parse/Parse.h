@@ -26,14 +26,17 @@ struct PassResult {
   /// The file did not include the shared headers as they were parsed, or had
   /// errors that they may have caused.
   bool HeadersDidNotFit = false;
+  /// The host pass left kernels to the device pass, which lacks one or has
+  /// errors that may lie in one.
+  bool KernelsAreMissing = false;
   /// The host pass's errors in device code, on which the device pass decides.
   std::vector<DeviceError> Undecided;
   /// Filled in if there were errors.
   MacroUse Suspects;
 
   template <class Archive> void fields(Archive &A) {
-    A(Unit, Files, UsedOverlay, Tolerated, HeadersDidNotFit, Undecided,
-      Suspects);
+    A(Unit, Files, UsedOverlay, Tolerated, HeadersDidNotFit, KernelsAreMissing,
+      Undecided, Suspects);
   }
 };
 
@@ -54,6 +57,9 @@ struct PassOptions {
   ClangView View;
   /// The result is of no use if there is an error.
   bool StopsAtError = false;
+  /// The host pass may leave plain kernels to a device pass that is sure to
+  /// follow.
+  bool LeavesKernels = true;
   /// Headers to parse first. Choose is then called, unless they have errors,
   /// for the file to go on with. It must have the flags of the one given.
   StartHeaders Start;

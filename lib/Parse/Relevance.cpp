@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Parse/Relevance.h"
+#include "Checks/ParamCheck.h"
 #include "Models/Library.h"
 #include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
@@ -131,6 +132,23 @@ bool LibraryInstances::canWait(const FunctionDecl &Instance) {
   }
   Harmless.insert(Seen.begin(), Seen.end());
   return true;
+}
+
+bool isPlainKernel(const FunctionDecl &Instance, const Settings &Options,
+                   const Target &GPU) {
+  std::optional<ParamLayout> Layout = Instance.hasAttr<CUDAGlobalAttr>()
+                                          ? layOutParams(Instance)
+                                          : std::nullopt;
+  return Layout && Layout->Total <= paramLimit(GPU, Options) &&
+         llvm::all_of(Layout->Params, [&](const Slot &Param) {
+           // The two passes may not know a closure by the same name.
+           bool HasClosure = false;
+           forEachSubobjectClass(Param.Type, [&](const CXXRecordDecl &Class) {
+             HasClosure |= Class.isLambda();
+           });
+           return !HasClosure && Param.Size <= NegligibleSize &&
+                  Param.Size <= Options.LargeStructThreshold;
+         });
 }
 
 } // namespace launchlint

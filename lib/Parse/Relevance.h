@@ -9,6 +9,7 @@
 #define LAUNCHLINT_PARSE_RELEVANCE_H
 
 #include "Models/ModelTable.h"
+#include "Target/Target.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace clang {
@@ -41,6 +42,11 @@ private:
   /// Types that lead to no template of the project's.
   llvm::DenseSet<const clang::Type *> Harmless;
 };
+
+/// Whether the host pass needs no more of a kernel than its parameters, if the
+/// device pass has its body: none is large enough for a check to follow it.
+bool isPlainKernel(const clang::FunctionDecl &Instance, const Settings &Options,
+                   const Target &GPU);
 
 } // namespace launchlint
 

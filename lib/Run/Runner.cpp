@@ -87,6 +87,7 @@ private:
     /// What the host pass hands to the device pass and to the fallback.
     std::vector<DeviceError> Undecided;
     MacroUse Suspects;
+    bool LeavesKernels = true;
     /// No other file could use its precompiled header.
     bool IsAlone = false;
     Survey Includes;
@@ -225,8 +226,12 @@ private:
                                       const std::vector<std::string> &Lists) {
       State &Current = States[Index];
       append_range(Current.Result.Lists, Lists);
-      PassOptions How{Which, Header, Options.TakeShortCuts, Current.Ways.view(),
-                      Current.Ways.isTrying()};
+      PassOptions How{Which,
+                      Header,
+                      Options.TakeShortCuts,
+                      Current.Ways.view(),
+                      Current.Ways.isTrying(),
+                      Current.LeavesKernels};
       Pool.add(
           [this, Index, How] {
             return toBytes(runPass(inputOf(Index), How, Options.Overlay));
@@ -261,6 +266,14 @@ private:
     }
     if (Ended->HeadersDidNotFit) {
       parseAlone(Index, Which);
+      return false;
+    }
+    if (Ended->KernelsAreMissing) {
+      log(Jobs[Index], "parsing again, with the kernels that the device pass "
+                       "could not supply");
+      Current.LeavesKernels = false;
+      clearResult(Index);
+      startPass(Index, Pass::Host);
       return false;
     }
 

@@ -72,7 +72,27 @@ public:
     return InUserCode;
   }
 
+  /// The texts, by name, of the user's files that may test the pass.
+  std::map<StringRef, StringRef> suspectUserFiles() const {
+    std::map<StringRef, StringRef> Texts;
+    for (const auto &[File, Content] :
+         llvm::make_range(SM.fileinfo_begin(), SM.fileinfo_end())) {
+      const HeaderFileInfo *Info =
+          PP.getHeaderSearchInfo().getExistingFileInfo(File);
+      if (Info && Info->DirInfo != SrcMgr::C_User)
+        continue;
+      std::optional<llvm::MemoryBufferRef> Buffer =
+          Content->getBufferOrNone(PP.getDiagnostics(), SM.getFileManager());
+      if (Buffer && (Buffer->getBuffer().contains("__CUDA_ARCH_") ||
+                     Buffer->getBuffer().contains("NV_IF_")))
+        Texts[File.getName()] = Buffer->getBuffer();
+    }
+    return Texts;
+  }
+
 private:
+  /// Its offset, its keyword and the rest.
+  using Directive = std::tuple<unsigned, StringRef, StringRef>;
   struct Marks {
     /// The offset of each #if, #elif, #else and #endif on the pass, in order.
     std::vector<unsigned> Directives;
@@ -88,20 +108,7 @@ private:
   void scanUserFiles() {
     if (std::exchange(Scanned, true))
       return;
-    std::map<StringRef, StringRef> Texts;
-    for (const auto &[File, Content] :
-         llvm::make_range(SM.fileinfo_begin(), SM.fileinfo_end())) {
-      const HeaderFileInfo *Info =
-          PP.getHeaderSearchInfo().getExistingFileInfo(File);
-      if (Info && Info->DirInfo != SrcMgr::C_User)
-        continue;
-      std::optional<llvm::MemoryBufferRef> Buffer =
-          Content->getBufferOrNone(PP.getDiagnostics(), SM.getFileManager());
-      if (Buffer && (Buffer->getBuffer().contains("__CUDA_ARCH_") ||
-                     Buffer->getBuffer().contains("NV_IF_")))
-        Texts[File.getName()] = Buffer->getBuffer();
-    }
-    for (const auto &[Name, Text] : Texts) {
+    for (const auto &[Name, Text] : suspectUserFiles()) {
       InUserCode = InUserCode || anyIdentifier(Text, isPassName);
       marksOf(Text);
     }
@@ -162,6 +169,17 @@ private:
     return false;
   }
 
+  ArrayRef<Directive> directivesOf(StringRef Text) {
+    auto [Entry, IsNew] = Directives.try_emplace(Text.data());
+    std::vector<Directive> &List = Entry->second;
+    if (IsNew)
+      forEachDirective(Text,
+                       [&](unsigned Offset, StringRef Keyword, StringRef Rest) {
+                         List.emplace_back(Offset, Keyword, Rest);
+                       });
+    return List;
+  }
+
   const Marks &marksOf(StringRef Text) {
     auto [Entry, IsNew] = Files.try_emplace(Text.data());
     Marks &Result = Entry->second;
@@ -170,8 +188,7 @@ private:
     // For each open conditional, where it began to depend on the pass.
     SmallVector<std::optional<unsigned>> Open;
     unsigned DependentDepth = 0;
-    forEachDirective(Text, [&](unsigned Offset, StringRef Keyword,
-                               StringRef Rest) {
+    for (auto [Offset, Keyword, Rest] : directivesOf(Text)) {
       if (Keyword == "define" && DependentDepth)
         Dependent[Rest.take_while(
             [](char C) { return isAsciiIdentifierContinue(C); })] = true;
@@ -179,7 +196,7 @@ private:
         Open.emplace_back();
       if (Open.empty() || !(Keyword.starts_with("if") ||
                             Keyword.starts_with("el") || Keyword == "endif"))
-        return;
+        continue;
       if (!Open.back() && Keyword != "endif" && usesDependentName(Rest)) {
         Open.back() = Offset;
         ++DependentDepth;
@@ -187,11 +204,11 @@ private:
       if (Open.back())
         Result.Directives.push_back(Offset);
       if (Keyword != "endif")
-        return;
+        continue;
       if (std::optional<unsigned> Begin = Open.pop_back_val();
           Begin && --DependentDepth == 0)
         Result.Spans[*Begin] = Offset;
-    });
+    }
     return Result;
   }
 
@@ -199,6 +216,7 @@ private:
 
   Preprocessor &PP;
   const SourceManager &SM;
+  std::map<const char *, std::vector<Directive>> Directives;
   std::map<const char *, Marks> Files;
   llvm::StringMap<bool> Dependent;
   llvm::DenseMap<std::tuple<FileID, unsigned, unsigned>, bool> Answers;
@@ -224,5 +242,11 @@ bool ArchRegions::encloses(SourceLocation Loc) const {
 }
 
 bool ArchRegions::affectsUserCode() const { return Text->affectsUserCode(); }
+
+bool ArchRegions::affectsUserCodeSoFar() const {
+  return llvm::any_of(Text->suspectUserFiles(), [](const auto &File) {
+    return anyIdentifier(File.second, isPassName);
+  });
+}
 
 } // namespace launchlint

@@ -32,6 +32,8 @@ public:
   bool encloses(clang::SourceLocation Loc) const;
   /// Whether any code outside system headers depends on the pass.
   bool affectsUserCode() const;
+  /// The same of the files read so far. It may be asked during the parse.
+  bool affectsUserCodeSoFar() const;
 
 private:
   class Scanner;

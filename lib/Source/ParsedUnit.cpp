@@ -23,6 +23,10 @@ static void instantiateLate(Sema &S, llvm::function_ref<void()> Instantiate) {
   Diags.setSuppressAllDiagnostics(WasQuiet);
 }
 
+bool ParsedUnit::leavesToDevicePass(const FunctionDecl &F) const {
+  return LeftToDevicePass.contains(F.getCanonicalDecl());
+}
+
 const FunctionDecl *ParsedUnit::putOffPattern(const FunctionDecl &F) const {
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
   if (!Instantiator || !InstantiationsLeft || F.isDefined() ||

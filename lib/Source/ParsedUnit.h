@@ -11,6 +11,7 @@
 #include "Source/ArchRegions.h"
 #include "Source/Functions.h"
 #include "Target/Target.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace clang {
@@ -34,6 +35,9 @@ struct ParsedUnit {
   /// Set where instantiations were put off. Never in a compiler, whose code
   /// would change.
   clang::Sema *Instantiator = nullptr;
+  /// The instances of kernels that the host pass leaves to the device's. They
+  /// are not among the Functions.
+  llvm::DenseSet<const clang::FunctionDecl *> LeftToDevicePass;
   /// The code is being built by a compiler that lacks __grid_constant__.
   bool CompilerIgnoresAnnotation = false;
   /// Made one at a time, they escape Clang's limit on a template's recursion.
@@ -43,6 +47,7 @@ struct ParsedUnit {
     return FindAllFunctions ? FindAllFunctions() : Functions;
   }
 
+  bool leavesToDevicePass(const clang::FunctionDecl &F) const;
   /// The definition that F would be instantiated from, if that was put off.
   const clang::FunctionDecl *putOffPattern(const clang::FunctionDecl &F) const;
   /// The definition of a function that is called, instantiated now if it was
