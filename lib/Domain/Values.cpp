@@ -264,7 +264,10 @@ Value Values::map(Value V, llvm::function_ref<Value(Value)> Change) {
   if (!T.is(Type::Choice))
     return Change(V);
   Value Then = map(T.whenTrue(), Change);
-  return choose(T.condition(), Then, map(T.whenFalse(), Change));
+  Value Else = map(T.whenFalse(), Change);
+  return Then == T.whenTrue() && Else == T.whenFalse()
+             ? V
+             : choose(T.condition(), Then, Else);
 }
 
 Value Values::adopt(Value Unknown, Object Info) {

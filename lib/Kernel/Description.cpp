@@ -10,6 +10,7 @@
 #include "Kernel/Kernels.h"
 #include "Source/Locations.h"
 #include "Source/ParsedUnit.h"
+#include "Source/Statements.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -126,7 +127,7 @@ static void findShared(const FunctionDecl &Kernel, KernelDescription &Result) {
         Consider(Construct->getConstructor());
       else if (const auto *Declarations = dyn_cast<DeclStmt>(S))
         llvm::for_each(Declarations->decls(), Consider);
-      llvm::append_range(Pending, S->children());
+      addChildren(*S, Pending);
     }
   }
   for (const VarDecl *Variable : Shared)

@@ -9,6 +9,7 @@
 #include "Kernel/Kernels.h"
 #include "Kernel/UseWalker.h"
 #include "Source/ParsedUnit.h"
+#include "Source/Statements.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -45,7 +46,7 @@ static llvm::DenseSet<SourceLocation> parsedNames(const Stmt *Body,
       for (const Decl *D : Lambda->getCallOperator()->parameters())
         Names.insert(SM.getSpellingLoc(D->getLocation()));
     }
-    llvm::append_range(Pending, S->children());
+    addChildren(*S, Pending);
   }
   return Names;
 }
@@ -114,8 +115,7 @@ bool onlyLoadsMembers(const FunctionDecl &Kernel, unsigned Index) {
     if (const auto *Name = dyn_cast<DeclRefExpr>(S);
         Name && Name->getDecl() == Param)
       return false;
-    for (const Stmt *Child : S->children())
-      Pending.push_back(Child);
+    addChildren(*S, Pending);
   }
   return true;
 }

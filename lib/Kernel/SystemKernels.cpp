@@ -8,6 +8,7 @@
 
 #include "Kernel/Kernels.h"
 #include "Source/ParsedUnit.h"
+#include "Source/Statements.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -36,7 +37,7 @@ public:
       }
       if (const auto *Call = dyn_cast<CallExpr>(S))
         visitCall(*Call);
-      llvm::append_range(Pending, S->children());
+      addChildren(*S, Pending);
     }
   }
 

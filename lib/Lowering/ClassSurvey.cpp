@@ -9,6 +9,7 @@
 #include "Lowering/Types.h"
 #include "Lowering/UnitLowering.h"
 #include "Models/Library.h"
+#include "Source/Statements.h"
 #include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -200,7 +201,7 @@ static bool handsOn(const Stmt *Body, const FieldDecl &Field,
     const Stmt *S = Pending.pop_back_val();
     if (!S)
       continue;
-    llvm::append_range(Pending, S->children());
+    addChildren(*S, Pending);
     const auto *Call = dyn_cast<CallExpr>(S);
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
     if (Call && !(Callee && Owner.isInSystemHeader(*Callee)) &&

@@ -10,6 +10,7 @@
 #include "Lowering/ModelLowering.h"
 #include "Lowering/Types.h"
 #include "Models/Library.h"
+#include "Source/Statements.h"
 #include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -41,7 +42,7 @@ findVariablesInMemory(const Stmt *Root,
     else if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
       llvm::append_range(Pending, Lambda->capture_inits());
     else
-      llvm::append_range(Pending, S->children());
+      addChildren(*S, Pending);
   }
 }
 
@@ -190,6 +191,8 @@ void FunctionLowering::lowerModel(const FunctionDecl &D) {
 
 void FunctionLowering::finish(Id Body) {
   Target.Body = Body;
+  Target.Nodes.shrink_to_fit();
+  Target.Operands.shrink_to_fit();
   for (const Node &N : Target.Nodes) {
     if (N.Code != Op::Global)
       continue;

@@ -10,6 +10,7 @@
 #include "Lowering/Types.h"
 #include "Models/Algorithms.h"
 #include "Models/Library.h"
+#include "Source/Statements.h"
 #include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -153,7 +154,7 @@ Id FunctionLowering::rejected(const Expr *E) {
         (isa<BinaryOperator>(Next) &&
          llvm::cast<BinaryOperator>(Next)->isLogicalOp()))
       continue;
-    llvm::append_range(Pending, Next->children());
+    addChildren(*Next, Pending);
     const auto *Broken = dyn_cast<RecoveryExpr>(Next);
     const auto *Name =
         Broken && !Broken->subExpressions().empty()

@@ -8,6 +8,7 @@
 #include "Lowering/FunctionLowering.h"
 #include "Lowering/Types.h"
 #include "Models/Library.h"
+#include "Source/Statements.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -143,7 +144,7 @@ static bool jumpsTo(const Stmt *Root, const LabelDecl *Label) {
       if (const auto *Goto = dyn_cast<GotoStmt>(S);
           Goto && Goto->getLabel() == Label)
         return true;
-      llvm::append_range(Pending, S->children());
+      addChildren(*S, Pending);
     }
   return false;
 }

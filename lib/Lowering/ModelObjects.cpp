@@ -9,6 +9,7 @@
 #include "Lowering/ModelLowering.h"
 #include "Lowering/Types.h"
 #include "Models/Library.h"
+#include "Source/Statements.h"
 #include "Source/TypeParts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -181,7 +182,7 @@ struct ConstructionSearch {
       const Stmt *S = Pending[Next];
       if (!S)
         continue;
-      llvm::append_range(Pending, S->children());
+      addChildren(*S, Pending);
       const auto *New = dyn_cast<CXXNewExpr>(S);
       if (New && New->getInitializer() && forwardsPack(Definition) &&
           Unit.Context.hasSameUnqualifiedType(New->getAllocatedType(),
