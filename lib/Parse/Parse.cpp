@@ -293,14 +293,15 @@ PassResult runPass(PassInput Input, const PassOptions &Options,
     if (Try.willRetry())
       continue;
     Result.Unit = std::move(Input.Unit);
+    // An error that the host pass would have shown too may be the only one.
+    bool MayHideError = Try.OwedKernels && Result.Unit.Errors.empty() &&
+                        (Try.Errors.Count || !Try.Errors.InDeviceCode.empty());
+    Result.KernelsAreMissing =
+        Options.Which == Pass::Device &&
+        (MayHideError || !Result.Unit.KernelsLeft.empty());
     bool Failed = Options.Which == Pass::Host
                       ? judgeHostPass(Try.Errors, Result)
                       : judgeDevicePass(Try.Errors, Input.Undecided, Result);
-    Result.KernelsAreMissing =
-        Options.Which == Pass::Device &&
-        (Try.OwedKernels || !Result.Unit.KernelsLeft.empty()) &&
-        (!Result.Unit.KernelsLeft.empty() || Try.Errors.Count ||
-         !Try.Errors.InDeviceCode.empty());
     Result.HeadersDidNotFit =
         (Try.Start || (Options.Header && !Options.Header->Headers.empty())) &&
         (!Try.hasAllHeaders() || Failed);
