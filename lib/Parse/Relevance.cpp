@@ -83,8 +83,11 @@ static bool hasTemplates(const CXXRecordDecl &Class, NameParts &Parts) {
                 llvm::any_of(Whole->decls(),
                              llvm::IsaPred<TemplateDecl, FriendDecl>))
     return true;
+  // A library only copies, compares and destroys members, so it never gets
+  // behind a pointer among them.
   for (const FieldDecl *Field : Whole->fields())
-    Parts.emplace_back(Field->getType());
+    if (!Field->getType()->getBaseElementTypeUnsafe()->isPointerType())
+      Parts.emplace_back(Field->getType());
   for (const CXXBaseSpecifier &Base : Whole->bases())
     Parts.emplace_back(Base.getType());
   return false;
