@@ -28,6 +28,8 @@ static bool fits(const ValueType &Given, const ValueType &Wanted) {
     return Given.Size >= Wanted.Size;
   if (Given.Size != Wanted.Size)
     return false;
+  if (Wanted.Kind == TypeKind::Aggregate && Given.Name == Wanted.Name + " *")
+    return false;
   // Handles such as CUdeviceptr are integers.
   return Wanted.Kind == TypeKind::Aggregate ||
          (Given.Kind == TypeKind::Floating) ==

@@ -100,3 +100,18 @@ void inGraph(cudaGraph_t graph, float factor, int n) {
   params.kernelParams = few;
   cudaGraphAddKernelNode(&node, graph, nullptr, 0, &params); // expected-warning {{no entry for 'n'}}
 }
+
+struct Levels {
+  float gain, lift;
+};
+struct Boxed {
+  Levels *inside;
+};
+__global__ void grade(Levels levels) {}
+__global__ void unbox(Boxed box) {}
+void pointerForItsStruct(const Levels *levels) {
+  void *pointer[] = {&levels}, *value[] = {(void *)levels};
+  cudaLaunchKernel(grade, 1, 1, value);
+  cudaLaunchKernel(unbox, 1, 1, pointer);
+  cudaLaunchKernel(grade, 1, 1, pointer); // expected-warning {{points to 'Levels *'}}
+}
