@@ -106,8 +106,8 @@ std::optional<Id> FunctionLowering::directAlgorithm(const CallExpr &E,
     Ids Steps;
     for (auto [Pointer, Slot, Range] : llvm::zip(Pointers, Slots, Ranges)) {
       Evaluated[Pointer] = Slot;
-      Id Address = Pointer->isGLValue()
-                       ? load(Slot, Pointer->getType(), Call.Loc)
+      Id Address = Pointer->isGLValue() || isAggregate(Pointer->getType())
+                       ? load(Slot, Context.VoidPtrTy, Call.Loc)
                        : Slot;
       Steps.push_back(
           flagged(at(node(Op::Access, {Address}), Call.Loc,

@@ -242,14 +242,19 @@ std::optional<AlgorithmLaunch> findAlgorithmLaunch(const CallExpr &Call) {
   return OnDevice ? std::optional(Found) : std::nullopt;
 }
 
+/// A pointer, or an iterator of a span or a vector, which holds just that.
+static bool isPlainIterator(const Expr *E) {
+  const CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
+  return (!Class || libraryOf(*Class) == Library::Standard) &&
+         !contiguousElement(E->getType()).isNull();
+}
+
 SmallVector<std::pair<unsigned, bool>, 2>
 findDirectRanges(const CallExpr &Call) {
   const FunctionDecl &F = *Call.getDirectCallee();
   if (!F.getPrimaryTemplate() || isa<CXXMethodDecl>(F) ||
       F.getNumParams() < 2 || Call.getNumArgs() != F.getNumParams() ||
-      !llvm::any_of(Call.arguments(), [](const Expr *E) {
-        return E->getType()->isPointerType();
-      }))
+      llvm::none_of(Call.arguments(), isPlainIterator))
     return {};
   StringRef Name = identifierOf(F);
   bool IsStandard =
@@ -281,8 +286,7 @@ findDirectRanges(const CallExpr &Call) {
       return {};
     // Parameters may be unnamed. The end of a range has the type of its start.
     StringRef Type = writtenTypeOf(F, Index);
-    if (E->getType()->isPointerType() &&
-        (!Index || Type != writtenTypeOf(F, Index - 1)))
+    if (isPlainIterator(E) && (!Index || Type != writtenTypeOf(F, Index - 1)))
       Found.emplace_back(
           Index, Type.contains("Out") || Type.starts_with("_OI") ||
                      Name.starts_with("fill") || Name.starts_with("generate") ||

@@ -1,8 +1,9 @@
 // Device memory in the hands of host code.
-// RUN: %verify %s
+// RUN: %verify %s -std=c++20
 #include "Inputs/common.h"
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
@@ -80,4 +81,13 @@ void byFraction(const float *h) {
   share(d, 1.f);
   std::for_each(d, d + 4, [](float &x) { cudaMemset(&x, 0, 4); });
   std::copy(h, h + 4, d); // expected-warning {{'std::copy' writes device memory}}
+}
+
+float throughIterators(std::vector<float> &own) {
+  std::span<float> device(onDevice(), 4), host(onHost(), 4), other(onDevice(), 4);
+  std::sort(host.begin(), host.end());
+  std::copy(own.begin(), own.end(), host.begin());
+  std::copy(own.begin(), own.end(), other.begin()); // expected-warning {{'std::copy' writes device memory}}
+  return std::distance(device.begin(), device.end()) +
+         std::accumulate(device.begin(), device.end(), 0.0f); // expected-warning {{'std::accumulate' reads device memory}}
 }
