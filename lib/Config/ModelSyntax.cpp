@@ -254,8 +254,8 @@ private:
           fail("expected host, device, pinned, managed or unknown");
         Call.Operands.push_back(
             TakesSpace && Call.Operands.empty() ? ModelExpr{Type::Name, word()}
-            : is_contained({Primitive::Concurrently, Primitive::Atomic,
-                            Primitive::Signal},
+            : is_contained({Primitive::Concurrently, Primitive::Later,
+                            Primitive::Atomic, Primitive::Signal},
                            Call.Called)
                 ? statement()
                 : expression());

@@ -150,6 +150,9 @@ Value Interpreter::execute(const Node &N, llvm::ArrayRef<uint32_t> Operands) {
   case Op::Try:
     tryBlock(named<ops::Try>(Operands));
     return 0;
+  case Op::Later:
+    runLater(named<ops::Later>(Operands));
+    return 0;
   case Op::Concurrently:
     runThread(Operands);
     return 0;

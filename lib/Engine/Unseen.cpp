@@ -335,6 +335,15 @@ void Interpreter::runThread(llvm::ArrayRef<uint32_t> Operands) {
                                      });
 }
 
+void Interpreter::runLater(ops::Later Parts) {
+  // Before a graph runs it, anything may change.
+  if (capturing() != Never)
+    return;
+  llvm::SaveAndRestore Effects(Memory.Now);
+  llvm::SaveAndRestore<llvm::SmallVectorImpl<Heap> *> Handlers(Thrown, nullptr);
+  evaluate(Parts.Body);
+}
+
 void Interpreter::yield() {
   Did.Yields = true;
   mayHaveWaited();

@@ -145,6 +145,8 @@ Operand ModelLowering::primitive(const ModelExpr &E) {
                   (Part(0, static_cast<int64_t>(Extent::GridSize)) * NumAxes) +
                       Part(1, NumAxes - 1)));
   }
+  case Primitive::Later:
+    return {Host.node(Op::Later, {evaluate(E.Operands.front()).Node})};
   case Primitive::Concurrently: {
     FunctionLowering::Ids Parts = {evaluate(E.Operands.front()).Node};
     for (const Operand &Item : Given)

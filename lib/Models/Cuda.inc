@@ -104,10 +104,9 @@
 "cudaEventRecord|cudaEventRecordWithFlags|cuEventRecord (event, stream, ...): order(event, stream); return 0",
 "cudaStreamWaitEvent|cuStreamWaitEvent (stream, event, ...): order(stream, event); return 0",
 
-// A callback runs on the host when the stream gets there, and may wait for a
-// signal. By then much may have changed, but device memory is still no use to it.
-"cudaLaunchHostFunc|cuLaunchHostFunc (stream, f, data): may_wait(); signal(read(unknown())); if (usually(memory_type(data), 0) == 2) invoke(f, data); escape(data); return 0",
-"cudaStreamAddCallback|cuStreamAddCallback (stream, f, data, flags): may_wait(); signal(read(unknown())); if (usually(memory_type(data), 0) == 2) invoke(f, stream, 0, data); escape(data); return 0",
+// A callback runs on the host when the stream gets there, and may wait for a signal.
+"cudaLaunchHostFunc|cuLaunchHostFunc (stream, f, data): may_wait(); signal(read(unknown())); later(invoke(f, data)); escape(data); return 0",
+"cudaStreamAddCallback|cuStreamAddCallback (stream, f, data, flags): may_wait(); signal(read(unknown())); later(invoke(f, stream, unknown(), data)); escape(data); return 0",
 
 // Launches.
 "cudaLaunchKernel|cudaLaunchCooperativeKernel (kernel, grid, block, arguments, "

@@ -26,6 +26,12 @@ static void readOutput(void *job) { add(static_cast<Job *>(job)->output); }
 static void prepare(void *job) { static_cast<Job *>(job)->input = onDevice(); }
 static void release(void *data) { std::free(data); }
 
+void throughItsContext(cudaStream_t stream) {
+  Job bad = {nullptr, onDevice()}, good = {onDevice(), onHost()};
+  cudaLaunchHostFunc(stream, readOutput, &good);
+  cudaLaunchHostFunc(stream, readOutput, &bad); // expected-warning {{host code reads device memory}}
+}
+
 // The graph runs it only after the job has changed.
 void changedMeanwhile(cudaStream_t stream) {
   Job job = {nullptr, onDevice()};
