@@ -227,9 +227,9 @@ void FunctionLowering::recordSite(const CUDAKernelCallExpr &E) {
     return;
   const FunctionDecl *Kernel = E.getDirectCallee();
   bool IsLeft = Owner.unit().leavesToDevicePass(*Kernel);
-  if (!IsLeft && !(Kernel = Owner.unit().definitionOf(*Kernel)))
-    return;
-  if (!IsLeft && !Kernel->getBody())
+  if (!IsLeft)
+    Kernel = Owner.unit().definitionOf(*Kernel);
+  if (!IsLeft && !(Kernel && Kernel->getBody()))
     return;
   LaunchSite Site = {Owner.place(E.getBeginLoc()), Owner.function(*Kernel)};
   for (const ParmVarDecl *P : Kernel->parameters())
@@ -255,6 +255,7 @@ void FunctionLowering::recordSite(const CUDAKernelCallExpr &E) {
         if (Name.empty() || !(Regions.encloses(Definition.getBegin()) ||
                               Regions.differsWithin(Definition)))
           return;
+        // For a kernel that is left to it, the device pass sees to its uses.
         if (std::optional<int64_t> Value = constantOf(Use, Context);
             Value && (IsLeft || KernelUses(Name)))
           Site.Constants.push_back(

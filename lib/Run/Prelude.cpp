@@ -13,6 +13,7 @@
 #include "Source/BuildMacros.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/xxhash.h"
 
@@ -71,7 +72,18 @@ std::vector<std::string> preludeFlags(const Job &Work, Pass Which) {
   return flagsWith({}, Work, Which);
 }
 
+/// From C++20 on, Clang 19 and 20 crash on the standard headers that follow
+/// the runtime's precompiled one.
+static bool canPrecompile(const Job &Work) {
+  return LLVM_VERSION_MAJOR > 20 ||
+         none_of(Work.ClangFlags, [](StringRef Flag) {
+           return Flag.starts_with("-std=") && Flag.contains("++2");
+         });
+}
+
 void Preludes::provide(Request Wanted) {
+  if (!canPrecompile(*Wanted.Work))
+    return finish({std::move(Wanted)});
   // The runtime's headers come before any line of the file.
   if (Wanted.Work->IsCuda)
     Wanted.Choice.insert(Wanted.Choice.begin(), HeaderLayer());

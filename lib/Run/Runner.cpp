@@ -14,7 +14,6 @@
 #include "Run/Prelude.h"
 #include "Run/Sharing.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
@@ -32,15 +31,6 @@ struct StoredUnit {
 
   template <class Archive> void fields(Archive &A) { A(Lists, Unit); }
 };
-
-/// From C++20 on, Clang 19 and 20 crash on the standard headers that follow
-/// the runtime's precompiled one.
-bool canPrecompile(const Job &Work) {
-  return LLVM_VERSION_MAJOR > 20 ||
-         none_of(Work.ClangFlags, [](StringRef Flag) {
-           return Flag.starts_with("-std=") && Flag.contains("++2");
-         });
-}
 
 class Runner {
 public:
@@ -243,7 +233,7 @@ private:
     };
     // Making a header costs more than one parse, so it must be used again.
     if (Options.TakeShortCuts && !States[Index].IsAlone &&
-        canPrecompile(Jobs[Index]) && (Store.isEnabled() || Stale.size() > 2))
+        (Store.isEnabled() || Stale.size() > 2))
       Headers.provide({&Jobs[Index], Which,
                        std::exchange(States[Index].Choices[Which], {}), Start});
     else
