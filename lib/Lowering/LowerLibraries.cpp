@@ -94,25 +94,49 @@ Id FunctionLowering::libraryCall(ArrayRef<Role> Roles, const CallParts &Call) {
 }
 
 /// The accesses come first, and then the call is lowered as any other.
+/// The end or the count that follows the start of an algorithm's first range.
+static const Expr *extentOfRange(const CallExpr &Call, unsigned Start) {
+  if (Start > 1 || Start + 1 >= Call.getNumArgs())
+    return nullptr;
+  const Expr *Next = Call.getArg(Start + 1);
+  bool IsEnd = Next->getType()->getCanonicalTypeUnqualified() ==
+               Call.getArg(Start)->getType()->getCanonicalTypeUnqualified();
+  return IsEnd || Next->getType()->isIntegerType() ? Next : nullptr;
+}
+
 std::optional<Id> FunctionLowering::directAlgorithm(const CallExpr &E,
                                                     const CallParts &Call) {
   auto Ranges = findDirectRanges(E);
   if (Ranges.empty() || Evaluated.contains(E.getArg(Ranges.front().first)))
     return std::nullopt;
-  SmallVector<const Expr *, 2> Pointers;
+  SmallVector<const Expr *, 3> Pointers;
   for (auto [Index, IsOutput] : Ranges)
     Pointers.push_back(E.getArg(Index));
+  const Expr *Extent = extentOfRange(E, Ranges.front().first);
+  if (Extent)
+    Pointers.push_back(Extent);
   return withArguments(Pointers, [&](ArrayRef<Id> Slots) {
-    Ids Steps;
-    for (auto [Pointer, Slot, Range] : llvm::zip(Pointers, Slots, Ranges)) {
+    Ids Values, Steps;
+    for (auto [Pointer, Slot] : llvm::zip(Pointers, Slots)) {
       Evaluated[Pointer] = Slot;
-      Id Address = Pointer->isGLValue() || isAggregate(Pointer->getType())
-                       ? load(Slot, Context.VoidPtrTy, Call.Loc)
-                       : Slot;
+      QualType Type = Pointer->getType();
+      Values.push_back(isAggregate(Type)
+                           ? load(Slot, Context.VoidPtrTy, Call.Loc)
+                       : Pointer->isGLValue() ? load(Slot, Type, Call.Loc)
+                                              : Slot);
+    }
+    for (auto [Address, Range] : llvm::zip(Values, Ranges))
       Steps.push_back(
           flagged(at(node(Op::Access, {Address}), Call.Loc,
                      plainQualifiedName(*Call.Callee)),
                   Range.second ? Node::Writes | Node::KeepsContents : 0));
+    // Nothing is touched if the range is known to be empty.
+    if (Extent) {
+      Id Length = Extent->getType()->isIntegerType()
+                      ? Values.back()
+                      : binary(Operator::Sub, Values.back(), Values.front());
+      Steps = {node(Op::If, {node(Op::Usually, {Length, constant(1)}),
+                             sequence(Steps), 0})};
     }
     Steps.push_back(call(E, Call.Result));
     for (const Expr *Pointer : Pointers)

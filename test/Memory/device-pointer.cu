@@ -91,3 +91,15 @@ float throughIterators(std::vector<float> &own) {
   return std::distance(device.begin(), device.end()) +
          std::accumulate(device.begin(), device.end(), 0.0f); // expected-warning {{'std::accumulate' reads device memory}}
 }
+
+void emptyRanges(int count) {
+  float *d = onDevice();
+  std::vector<float> none;
+  std::span<float> empty(d, 0);
+  std::fill(empty.begin(), empty.end(), 0);
+  std::copy(none.begin(), none.end(), d);
+  std::fill(d + 2, d + 2, 0);
+  std::fill_n(d, 0, 0);
+  std::fill(d, d + count, 0); // expected-warning {{'std::fill' writes device memory}}
+  std::fill_n(d, count, 0); // expected-warning {{'std::fill_n' writes device memory}}
+}
