@@ -191,8 +191,9 @@ void FunctionLowering::lowerModel(const FunctionDecl &D) {
 
 void FunctionLowering::finish(Id Body) {
   Target.Body = Body;
-  Target.Nodes.shrink_to_fit();
-  Target.Operands.shrink_to_fit();
+  // A copy has no spare room. Without exceptions, shrink_to_fit does nothing.
+  Target.Nodes = std::vector(Target.Nodes);
+  Target.Operands = std::vector(Target.Operands);
   for (const Node &N : Target.Nodes) {
     if (N.Code != Op::Global)
       continue;
