@@ -113,6 +113,9 @@ std::optional<Id> FunctionLowering::directAlgorithm(const CallExpr &E,
   for (auto [Index, IsOutput] : Ranges)
     Pointers.push_back(E.getArg(Index));
   const Expr *Extent = extentOfRange(E, Ranges.front().first);
+  // In iter_swap, the next argument is a range of its own.
+  if (llvm::is_contained(Pointers, Extent))
+    Extent = nullptr;
   if (Extent)
     Pointers.push_back(Extent);
   return withArguments(Pointers, [&](ArrayRef<Id> Slots) {

@@ -40,7 +40,7 @@ constexpr ToolkitChange ToolkitChanges[] = {
      "assignRaw(const __half2_raw &h2r)", true},
     {"cuda_bf16", "operator=(const __nv_bfloat162_raw &h2r)",
      "assignRaw(const __nv_bfloat162_raw &h2r)", true},
-    // NV_IF_TARGET copies its statements some thirty times. These mean the
+    // NV_IF_TARGET copies its statements many times over. These mean the
     // same, and copy them less.
     {"__preprocessor", "_NV_IF1(_NV_EVAL(cond), _NV_EVAL(t), _NV_EVAL(f))",
      "_NV_IF_BIT(cond)(t, f)", false},

@@ -103,3 +103,11 @@ void emptyRanges(int count) {
   std::fill(d, d + count, 0); // expected-warning {{'std::fill' writes device memory}}
   std::fill_n(d, count, 0); // expected-warning {{'std::fill_n' writes device memory}}
 }
+
+void evaluatesOnce() {
+  float *pinned, *next;
+  cudaMallocHost(&pinned, 16);
+  next = pinned - 1;
+  std::iter_swap(pinned + 1, ++next);
+  cudaFreeHost(next);
+}
