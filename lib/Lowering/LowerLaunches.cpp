@@ -233,9 +233,7 @@ void FunctionLowering::recordSite(const CUDAKernelCallExpr &E) {
     return;
   LaunchSite Site = {Owner.place(E.getBeginLoc()), Owner.function(*Kernel)};
   for (const ParmVarDecl *P : Kernel->parameters())
-    forEachSubobjectClass(P->getType(), [&](const CXXRecordDecl &Class) {
-      Site.PassesClosure |= Class.isLambda();
-    });
+    Site.PassesClosure |= holdsClosure(P->getType());
   auto KernelUses = [&](StringRef Wanted) {
     // The text also shows what the body's tree does not, such as arrays'
     // bounds.

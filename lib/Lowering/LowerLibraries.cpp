@@ -93,7 +93,6 @@ Id FunctionLowering::libraryCall(ArrayRef<Role> Roles, const CallParts &Call) {
   });
 }
 
-/// The accesses come first, and then the call is lowered as any other.
 /// The end or the count that follows the start of an algorithm's first range.
 static const Expr *extentOfRange(const CallExpr &Call, unsigned Start) {
   if (Start > 1 || Start + 1 >= Call.getNumArgs())
@@ -104,6 +103,7 @@ static const Expr *extentOfRange(const CallExpr &Call, unsigned Start) {
   return IsEnd || Next->getType()->isIntegerType() ? Next : nullptr;
 }
 
+/// The accesses come first, and then the call is lowered as any other.
 std::optional<Id> FunctionLowering::directAlgorithm(const CallExpr &E,
                                                     const CallParts &Call) {
   auto Ranges = findDirectRanges(E);

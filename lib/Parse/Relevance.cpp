@@ -145,11 +145,7 @@ bool isPlainKernel(const FunctionDecl &Instance, const Settings &Options,
   return Layout && Layout->Total <= paramLimit(GPU, Options) &&
          llvm::all_of(Layout->Params, [&](const Slot &Param) {
            // The two passes may not know a closure by the same name.
-           bool HasClosure = false;
-           forEachSubobjectClass(Param.Type, [&](const CXXRecordDecl &Class) {
-             HasClosure |= Class.isLambda();
-           });
-           return !HasClosure && Param.Size <= NegligibleSize &&
+           return !holdsClosure(Param.Type) && Param.Size <= NegligibleSize &&
                   Param.Size <= Options.LargeStructThreshold;
          });
 }

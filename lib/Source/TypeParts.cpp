@@ -102,4 +102,11 @@ std::string spell(QualType Type, const PrintingPolicy &Policy) {
   return Tag ? Tag->getNameAsString() + "<...>" : "...";
 }
 
+bool holdsClosure(QualType Type) {
+  bool Found = false;
+  forEachSubobjectClass(
+      Type, [&](const CXXRecordDecl &Class) { Found |= Class.isLambda(); });
+  return Found;
+}
+
 } // namespace launchlint

@@ -21,6 +21,9 @@ void forEachSubobjectClass(
     clang::QualType Type,
     llvm::function_ref<void(const clang::CXXRecordDecl &)> Visit);
 
+/// Whether a value is a closure, or has one among its bases and members.
+bool holdsClosure(clang::QualType Type);
+
 using NameParts = llvm::SmallVector<clang::TemplateArgument, 16>;
 
 /// Adds the template arguments of D and of the scopes around it.
