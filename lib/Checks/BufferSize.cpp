@@ -48,7 +48,7 @@ public:
     };
     if (!Work.Kernel || llvm::none_of(Work.Reached, IsAligned) ||
         !(llvm::any_of(Work.Passed, IsShifted) ||
-          (Run.flagsWithin(Run.onDevice(Work.Kernel)) & Function::Realigns)))
+          (Run.flagsWithin(Work.Kernel) & Function::Realigns)))
       return;
     for (int64_t Thread : {0, 1})
       for (const Touch &Use : Run.witness(Work, Thread)) {

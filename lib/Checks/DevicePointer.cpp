@@ -17,8 +17,11 @@ public:
 
   void onHostDereference(const HostAccess &Access) override {
     Referent R = referentOf(Access.Address);
-    if (R.Where != Space::Device || R.Info->MayBeManaged || !isUnguarded(R))
+    if (R.Where != Space::Device || R.Info->MayBeManaged || !isUnguarded(R)) {
+      if (mayBeOnDevice(Access.Address))
+        Run.doubt(Gap::Type::UndecidedOnHost, Access.Place);
       return;
+    }
     Draft Found =
         about(Check::DevicePointer, R, Access.Place, Access.By,
               (Access.By.empty() ? "host code" : quoted(Access.By)) +
@@ -34,6 +37,14 @@ public:
                              : "copy it to the host with cudaMemcpy first, or "
                                "use cudaMallocManaged";
     report(std::move(Found), std::move(Remedy));
+  }
+
+private:
+  bool mayBeOnDevice(Value Address) {
+    return llvm::any_of(Memory.targets(Address), [&](const Leaf &Target) {
+      return Memory.spaceOf(Target.Item) == Space::Device &&
+             !Pool.target(Pool[Target.Item]).MayBeManaged;
+    });
   }
 };
 

@@ -9,8 +9,8 @@
 //   there it may hang on nothing but the index of a thread that is sure to
 //   exist. No flag is tied to a lambda's 'this'.
 //
-// Where the evidence falls short, that is a gap, unless the kernel may be
-// ignoring a placeholder.
+// Where the evidence falls short, that is a gap. But code out of sight is
+// trusted to choose a real pointer over a placeholder.
 //
 //===----------------------------------------------------------------------===//
 
@@ -118,7 +118,7 @@ std::optional<Fault> judgeAccess(Execution &Run, const DeviceAccess &Access,
     Worst = llvm::find_if(
         All, [](const Destination &D) { return D.Fault.has_value(); });
     // A null that the kernel made itself did not cross the launch.
-    if (Launch.MayNotRun || !Launch.Body->is(Function::HasBody) ||
+    if (!Launch.Body->is(Function::HasBody) ||
         Run.Frames.front().Facts->HadErrors ||
         Run.Pool[Worst->Pointer].tag() < Launch.FirstTag)
       return std::nullopt;
@@ -133,12 +133,14 @@ std::optional<Fault> judgeAccess(Execution &Run, const DeviceAccess &Access,
   std::string Key = faultKey(Where, Path.Text);
   if (Run.isReported(Key))
     return std::nullopt;
-  if (isPlaceholder(Where) &&
-      ((IsPartial &&
-        Run.Logic.isOpaque(Run.Logic.simplify(Worst->When, Access.Path))) ||
-       !happensToSomeThread(Run)))
+  if (isPlaceholder(Where) && IsPartial &&
+      Run.Logic.testsOpaqueValue(Run.Logic.simplify(Worst->When, Access.Path)))
     return std::nullopt;
-  if ((IsPartial && (Where != Space::Host ||
+  // Another thread may have set it by now.
+  bool MayBeSet = Launch.SharesPointers && Path.IsShared;
+  if ((isPlaceholder(Where) &&
+       (Launch.MayNotRun || MayBeSet || !happensToSomeThread(Run))) ||
+      (IsPartial && (Where != Space::Host ||
                      !isFreeChoice(Run, Worst->When, Access.Path))) ||
       mayHaveMoved(Run, Worst->Pointer) ||
       (!(Where == Space::Host && Path.isCapturedThis()) &&

@@ -17,8 +17,7 @@ public:
 
   bool wantsKernel() override {
     return !Run.Launch->CapturedAt &&
-           (Run.flagsWithin(Run.onDevice(Run.Launch->Kernel)) &
-            Function::CallsHost);
+           (Run.flagsWithin(Run.Launch->Kernel) & Function::CallsHost);
   }
 
   void onDeviceCall(const DeviceCall &Call) override {

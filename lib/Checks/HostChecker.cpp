@@ -38,9 +38,7 @@ Referent HostChecker::referentOf(Value Pointer) {
   Leaves All = Pool.leaves(Pointer, Memory.Now.Path);
   size_t Before = All.size();
   auto IsEmpty = [&](const Leaf &L) {
-    return Pool[L.Item].isNumber(0) ||
-           llvm::is_contained({Space::Null, Space::Unset},
-                              Pool.target(Pool[L.Item]).Initial);
+    return Pool[L.Item].isNumber(0) || Pool.target(Pool[L.Item]).isEmpty();
   };
   if (!llvm::all_of(All, IsEmpty))
     llvm::erase_if(All, IsEmpty);

@@ -130,9 +130,11 @@ private:
   /// An integer may be a handle, but no device memory lies below 4 GiB.
   bool isCountForPointer(Value Entry, const ValueType &Given,
                          const ValueType &Wanted) {
-    if (Given.Kind != TypeKind::Integer || Wanted.Kind != TypeKind::Pointer)
+    if (!llvm::is_contained({TypeKind::Integer, TypeKind::Aggregate},
+                            Given.Kind) ||
+        Wanted.Kind != TypeKind::Pointer)
       return false;
-    const Term &Held = Pool[Memory.read(Entry, Given.Size)];
+    const Term &Held = Pool[Memory.read(Entry, std::min(Given.Size, WordSize))];
     return Held.is(Type::Number) && Held.number() > 1 &&
            llvm::isUInt<32>(Held.number());
   }
@@ -172,6 +174,10 @@ private:
           (fits(*Given, Wanted) && !isCountForPointer(Entry, *Given, Wanted)) ||
           ((Given->Size == 1 || Wanted.Kind == TypeKind::Aggregate) &&
            (!IsNamed || At.Stride || Room > Given->Size)))
+        return true;
+      // A struct has the address of its first member.
+      if (Wanted.Kind == TypeKind::Aggregate && !At.Offset &&
+          Given->Size < Wanted.Size && Holder.Size == Wanted.Size)
         return true;
       // The low bytes of a wider integer come first, and a small one loses
       // nothing.

@@ -46,7 +46,7 @@ public:
                     std::exchange(NextCluster, {}),
                     numberOf(Call.SharedBytes).value_or(0)};
     if (Named.is(Term::Type::Function)) {
-      Launch.Ref = Run.onDevice(Run.Code.definition(Named.function()));
+      Launch.Ref = Run.Code.onDevice(Run.Code.definition(Named.function()));
       Launch.Kernel = &Run.Code.signature(Launch.Ref);
     }
     Objection Found = checkBlock(Launch);
@@ -69,8 +69,7 @@ public:
     std::optional<int64_t> Given =
         Work.Kernel ? numberOf(Work.Shape.SharedBytes) : std::nullopt;
     if (!Given || Run.Code.declaration(Work.Kernel).is(Function::IsAlgorithm) ||
-        !(Run.flagsWithin(Run.onDevice(Work.Kernel)) &
-          Function::UsesDynamicShared) ||
+        !(Run.flagsWithin(Work.Kernel) & Function::UsesDynamicShared) ||
         !Run.runsOnAnyGpu())
       return;
     int64_t Last =

@@ -35,6 +35,11 @@ static std::optional<int64_t> fold(Operator Kind, int64_t Left, int64_t Right) {
     return Positive ? std::optional(Left / Right) : std::nullopt;
   case Operator::Rem:
     return Positive ? std::optional(Left % Right) : std::nullopt;
+  case Operator::Min:
+  case Operator::Max:
+    if (Left < 0 || Right < 0)
+      return std::nullopt;
+    return Kind == Operator::Min ? std::min(A, B) : std::max(A, B);
   case Operator::Shl:
     return B < 63 ? std::optional<int64_t>(A << B) : std::nullopt;
   case Operator::Shr:

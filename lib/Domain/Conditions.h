@@ -101,6 +101,13 @@ public:
     return dependsOn(
         C, [](uint32_t, const Test &T) { return T.Kind & Traits::Opaque; });
   }
+  /// Whether that is because of a value out of sight, and not only of what the
+  /// analysis has dropped.
+  bool testsOpaqueValue(Condition C) const {
+    return dependsOn(C, [](uint32_t, const Test &T) {
+      return T.Left && (T.Kind & Traits::Opaque);
+    });
+  }
   /// Whether C has more than Limit decisions on the tests from First on.
   bool isLargerThan(Condition C, unsigned Limit, uint32_t First = 0) const;
 

@@ -95,8 +95,7 @@ Value Store::read(Value Address, int64_t Size, bool OnDevice) {
 }
 
 static bool holdsNothing(const Object &Info) {
-  return Info.Initial == Space::Null || Info.Initial == Space::Unset ||
-         Info.IsConstant;
+  return Info.isEmpty() || Info.IsConstant;
 }
 
 void Store::update(

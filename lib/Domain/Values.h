@@ -68,6 +68,10 @@ struct ObjectFacts {
   /// The unknown pointer that stands for it, if that is all we have.
   Value Source = 0;
 
+  /// A pointer to it is null, or was never set.
+  bool isEmpty() const {
+    return Initial == Space::Null || Initial == Space::Unset;
+  }
   bool isGlobal() const {
     return Kind == OriginKind::Global ||
            (Kind == OriginKind::Symbol && Initial == Space::Symbol);
@@ -98,6 +102,8 @@ enum class Reason : uint8_t {
   Caller,
   /// It comes from a global that nothing before it in main was seen to set.
   NotSet,
+  /// It lies in fresh memory that nothing was seen to write.
+  Blank,
   /// It comes from a function with no body and no model.
   NoBody,
   /// It comes from a function that the analysis gave up on.
@@ -105,7 +111,9 @@ enum class Reason : uint8_t {
   TooManyAlternatives,
   /// A loop changes it without end.
   Unsettled,
-  /// A kernel, a handler or another thread may have written it.
+  /// A kernel that was not followed may have written it.
+  Kernel,
+  /// A handler or another thread may have written it.
   OtherWriter,
   /// A container may have freed it.
   Discarded,

@@ -250,9 +250,7 @@ private:
     llvm::SmallDenseMap<ObjectId, llvm::SmallVector<const Write *>> Written;
     auto ForEachTarget = [&](const Write &Step, auto Visit) {
       Pool.anyLeaf(Step.Address, [&](const Term &T) {
-        if (T.is(Type::Pointer) &&
-            !llvm::is_contained({Space::Null, Space::Unset},
-                                Pool.target(T).Initial))
+        if (T.is(Type::Pointer) && !Pool.target(T).isEmpty())
           Visit(T);
         return false;
       });
@@ -316,7 +314,7 @@ std::optional<Value> Interpreter::callBySummary(FunctionRef Callee,
     if (Kind == Demand::Type::Dereferenced) {
       Pool.anyLeaf(Own, [&](const Term &T) {
         IsObjected |= StartsOnHost && isDoubtfulOnHost(T);
-        noteDereference(T);
+        noteDereference(T, Site);
         return false;
       });
       continue;
@@ -346,7 +344,7 @@ std::optional<Value> Interpreter::callBySummary(FunctionRef Callee,
                               Pool.object(Id).Initial);
   };
   if (In.Did.LeavesWork && StartsOnHost && !MustFollow &&
-      Worst == Suspicion::None && !IsObjected &&
+      Worst <= Suspicion::Slight && !IsObjected &&
       (llvm::any_of(Reached, IsShared) ||
        llvm::any_of(Passed,
                     [&](Value V) {
@@ -360,14 +358,14 @@ std::optional<Value> Interpreter::callBySummary(FunctionRef Callee,
   // Whether the callee's own findings hold may depend on its arguments.
   if (IsObjected || (!Known.Verdicts.empty() && Known.IsComplete))
     Worst = Suspicion::Memory;
-  if (MustFollow || Worst != Suspicion::None) {
+  else if (MustFollow)
+    Worst = std::max(Worst, Suspicion::Placeholder);
+  if (Worst != Suspicion::None) {
     if (std::optional<Value> Returned =
-            canEnter(Callee, Site)
-                ? enter(Callee, Passed, Site,
-                        Worst == Suspicion::Memory ? Needed : Useful)
-                : std::nullopt)
+            canEnter(Callee, Site) ? enter(Callee, Passed, Site, fundFor(Worst))
+                                   : std::nullopt)
       return Returned;
-    if (Known.IsComplete)
+    if (Known.IsComplete && Worst != Suspicion::Slight)
       noteGap(Failure.Kind == Gap::Type::WorkBudget
                   ? Gap{Gap::Type::NotEntered, inUserCode(Site, frame().Call),
                         Callee}
@@ -411,8 +409,9 @@ std::optional<Value> Interpreter::callBySummary(FunctionRef Callee,
     return true;
   });
   {
-    Blaming Scope(
-        Pool, {In.Did.RunsUnknownCode ? Reason::NoBody : Reason::OtherWriter});
+    Blaming Scope(Pool, {In.Did.RunsUnknownCode ? Reason::NoBody
+                         : In.Did.Launches      ? Reason::Kernel
+                                                : Reason::NotFollowed});
     for (auto [Address, Given] : llvm::zip(Addresses, In.Handovers))
       if (Pool[Address].hasAddress() || Pool[Address].isInput())
         handOver(Address, Given.second);

@@ -57,6 +57,16 @@ BlindSpot describeGap(const Program &Code, const Gap &Found) {
             "device code passes memory that it may not be able to use to " +
                 Name + ", whose body is out of sight",
             "add the file that defines it to the run"};
+  case Gap::Type::FromKernel:
+    return {Where, "other-writer",
+            "host code in " + Name +
+                " follows a pointer that a kernel may have written",
+            "check that it points to memory that the host can use"};
+  case Gap::Type::UndecidedOnHost:
+    return {Where, "undecided",
+            "host code in " + Name +
+                " may use device memory; the condition is not understood",
+            "check that the two cannot meet"};
   case Gap::Type::Undecided:
     return {
         Where, "undecided",
@@ -86,11 +96,18 @@ BlindSpot describeUntraced(const Program &Code, const Location &Launch,
     return {Launch, "global",
             Pointer + "comes from a global that nothing was seen to set",
             "check that it is set before the launch"};
+  case Reason::Blank:
+    return {Launch, "unwritten",
+            Pointer + "lies in memory that nothing was seen to write",
+            "check that it is set before a kernel reads it"};
   case Reason::NoBody:
-    return {Launch, "no-body",
-            Pointer + "comes from " + Name + ", whose body is out of sight",
-            std::string("add the file that defines it to the run, or ") +
-                AddModel};
+    return {
+        Launch, "no-body",
+        Pointer + (Why.Subject
+                       ? "comes from " + Name + ", whose body is out of sight"
+                       : "may have been set by code that is not "
+                         "followed, such as a callback"),
+        std::string("add the file that defines it to the run, or ") + AddModel};
   case Reason::GaveUp:
     return {Launch, "gave-up",
             Pointer + "comes from " + Name + ", where the analysis gave up",
@@ -102,12 +119,13 @@ BlindSpot describeUntraced(const Program &Code, const Location &Launch,
     return {Launch, "loop",
             Pointer + "is changed by a loop in too many ways to follow",
             Simplify};
+  case Reason::Kernel:
+    return {Launch, "other-writer",
+            Pointer + "may have been written by a kernel", ""};
   case Reason::OtherWriter:
-    return {
-        Launch, "other-writer",
-        Pointer +
-            "may have been written by a kernel, a handler or another thread",
-        ""};
+    return {Launch, "other-writer",
+            Pointer + "may have been written by a handler or another thread",
+            ""};
   case Reason::Discarded:
     return {Launch, "discarded",
             Pointer + "may have been freed by a change to its container",

@@ -76,7 +76,7 @@ std::optional<Value> Interpreter::enter(FunctionRef Callee,
 }
 
 void Interpreter::noteFailure() {
-  if (!Witnessed)
+  if (!Witnessed && !(Launch && Launch->Worst == Suspicion::Slight))
     noteGap(Failure);
 }
 
@@ -143,11 +143,14 @@ std::optional<Value> Interpreter::callOnHost(FunctionRef Callee,
 Value Interpreter::callOnDevice(FunctionRef Callee, const Arguments &Passed,
                                 const Node &Site) {
   auto Receives = [&] {
-    return suspect(llvm::map_to_vector(
-        Passed, [](Value V) { return Demand{Demand::Type::Reached, V}; }));
+    auto Handed = llvm::map_to_vector(
+        Passed, [](Value V) { return Demand{Demand::Type::Reached, V}; });
+    for (Value Variable : DeviceGlobals)
+      Handed.push_back({Demand::Type::Copied, Variable});
+    return suspect(Handed);
   };
   // Most of a kernel has nothing to do with the argument that it may lack.
-  if (Launch && Launch->HasOnlyPlaceholders &&
+  if (Launch && !Witnessed && Launch->Worst != Suspicion::Memory &&
       Whole.Graph.weight(Callee) > Analyzer::AccessorWeight &&
       Receives() == Suspicion::None)
     return callOutOfSight(Callee, Passed, Site);
@@ -223,6 +226,7 @@ Value Interpreter::callIndirect(const Node &Site, llvm::ArrayRef<Value> In) {
   }
   noteSteering(Target);
   return forEachAlternative(Pool.plain(Target), [&](Value Callee) {
+    noteIfFromKernel(Pool[Callee], placeOf(Site));
     return Pool[Callee].is(Type::Function)
                ? call(Pool[Callee].function(), Passed, Site)
                : callOutOfSight({}, Passed, Site);
@@ -245,6 +249,7 @@ Value Interpreter::callVirtual(const Node &Site, llvm::ArrayRef<Value> In) {
     Value Table = readValue(One, WordSize, /*IsPointer=*/false);
     noteSteering(Table);
     return forEachAlternative(Table, [&](Value Item) -> Value {
+      noteIfFromKernel(Pool[Item], placeOf(Site));
       if (Pool[Item].is(Type::VTable)) {
         Ref<VirtualTable> Known = Pool[Item].table();
         const auto &Methods =

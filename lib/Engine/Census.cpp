@@ -135,12 +135,15 @@ void Census::describe(const Tally &Launch, LaunchReport &Report,
     if (isCutOff(Why.Kind))
       Seen->Gaps.push_back(Seen->Untraced.back());
   };
-  auto Next = Launch.Pointers.begin();
-  for (auto [Index, P] : llvm::enumerate(Kernel.Parameters)) {
-    const Layout &Shape = Code.unitIR(Launch.Kernel.Unit).Layouts[P.Shape];
-    std::string Name =
-        P.Name.empty() ? "#" + std::to_string(Index + 1) : P.Name;
-    size_t Listed = Report.Arguments.size();
+  llvm::ArrayRef<std::optional<Provenance>> Left = Launch.Pointers;
+  auto Next = [&]() -> const Provenance & {
+    const std::optional<Provenance> &First = Left.front();
+    Left = Left.drop_front();
+    return First ? *First : FromCaller;
+  };
+  // Without CountsWhole, only the members that the user declared are counted.
+  auto Count = [&](const Layout &Shape, const std::string &Name,
+                   bool CountsWhole, auto List) {
     // A library's object is traced if it is known to point to real memory.
     struct Group {
       const Provenance *Untraced = nullptr;
@@ -148,39 +151,51 @@ void Census::describe(const Tally &Launch, LaunchReport &Report,
     };
     llvm::SmallMapVector<llvm::StringRef, Group, 4> Groups;
     for (const Member &M : Shape.Members) {
-      if (M.Kind != TypeKind::Pointer || Next == Launch.Pointers.end())
+      if (M.Kind != TypeKind::Pointer || Left.size() <= M.Behind.size())
         continue;
-      const Provenance &Pointer = *Next ? **Next : FromCaller;
-      ++Next;
-      Report.Arguments.push_back(
-          {Name + M.Path,
-           Pointer.Kind == Kind::Mixed ? "mixed" : nameOf(Pointer.Where).str(),
-           Pointer.Source.describe(), Code.locate(Pointer.Source.Place)});
-      if (!M.UserLength && isFromLibrary(Code, Launch.Kernel, P))
+      const Provenance &Pointer = Next();
+      List(Name + M.Path, Pointer);
+      bool IsCounted = M.UserLength || CountsWhole;
+      bool HasMemory =
+          Pointer.Kind != Kind::Untraced && Pointer.Where != Space::Null;
+      for (const InnerPointer &Inner : M.Behind)
+        if (const Provenance &Held = Next(); IsCounted && HasMemory) {
+          ++Seen->Pointers;
+          if (Held.Kind == Kind::Untraced)
+            AddUntraced(Name + M.Path + Inner.Path, Held.Why);
+        }
+      if (!IsCounted)
         continue;
       Group &Whole = Groups[llvm::StringRef(M.Path).take_front(M.UserLength)];
       if (Pointer.Kind == Kind::Untraced && !Whole.Untraced)
         Whole.Untraced = &Pointer;
-      Whole.HasMemory |=
-          Pointer.Kind != Kind::Untraced && Pointer.Where != Space::Null;
+      Whole.HasMemory |= HasMemory;
     }
+    Seen->Pointers += Groups.size();
+    for (const auto &[Path, Whole] : Groups)
+      if (Whole.Untraced && !Whole.HasMemory)
+        AddUntraced(Name + Path.str(), Whole.Untraced->Why);
+  };
+  for (auto [Index, P] : llvm::enumerate(Kernel.Parameters)) {
+    std::string Name =
+        P.Name.empty() ? "#" + std::to_string(Index + 1) : P.Name;
+    size_t Listed = Report.Arguments.size();
+    Count(Code.unitIR(Launch.Kernel.Unit).Layouts[P.Shape], Name,
+          !isFromLibrary(Code, Launch.Kernel, P),
+          [&](std::string Path, const Provenance &Pointer) {
+            Report.Arguments.push_back(
+                {std::move(Path),
+                 Pointer.Kind == Kind::Mixed ? "mixed"
+                                             : nameOf(Pointer.Where).str(),
+                 Pointer.Source.describe(), Code.locate(Pointer.Source.Place)});
+          });
     if (Listed == Report.Arguments.size())
       Report.Arguments.push_back({Name, "value"});
-    Seen->Pointers += Groups.size();
-    for (const auto &[Path, Whole] : Groups) {
-      if (!Whole.Untraced || Whole.HasMemory)
-        continue;
-      AddUntraced(Name + Path.str(), Whole.Untraced->Why);
-    }
   }
-  for (auto [Variable, Pointer] :
-       llvm::zip(Graph.devicePointersWithin(Launch.Kernel),
-                 llvm::make_range(Next, Launch.Pointers.end()))) {
-    ++Seen->Pointers;
-    if (!Pointer || Pointer->Kind == Kind::Untraced)
-      AddUntraced(Code.unitIR(Variable.Unit).Globals[Variable.Index].Name,
-                  Pointer.value_or(FromCaller).Why);
-  }
+  for (GlobalRef Variable : Graph.devicePointersWithin(Launch.Kernel))
+    Count(Code.layoutOf(Variable),
+          Code.unitIR(Variable.Unit).Globals[Variable.Index].Name,
+          /*CountsWhole=*/true, [](const auto &...) {});
 }
 
 void Census::addGaps(Coverage &Seen) const {

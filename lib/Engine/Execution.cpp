@@ -24,8 +24,7 @@ Value Execution::readValue(Value Address, int64_t Size, bool IsPointer) {
   if (Whole.is(Type::Choice) && Whole.hasAddress())
     for (const Leaf &L : Pool.leaves(Raw, Memory.Now.Path))
       if (const Term &T = Pool[L.Item];
-          T.hasAddress() && Pool.target(T).Initial != Space::Unset &&
-          Pool.target(T).Initial != Space::Null)
+          T.hasAddress() && !Pool.target(T).isEmpty())
         Real = L.Item;
   const Term &At = Pool[Address];
   bool KeepsUnset =
@@ -36,9 +35,11 @@ Value Execution::readValue(Value Address, int64_t Size, bool IsPointer) {
     if (IsPointer && T.isInput())
       return Pool.asPointer(Item);
     Space Where = Pool.target(T).Initial;
-    if (T.is(Type::Blank) || (Where == Space::Unset && !KeepsUnset))
+    if (T.is(Type::Blank) || (Where == Space::Unset && !KeepsUnset)) {
+      Blaming Scope(Pool, {Reason::Blank});
       return Real ? Real
                   : Pool.unknown(OnDevice ? Traits::Data : Traits::Opaque);
+    }
     if (Where != Space::SymbolValue)
       return Item;
     if (!IsPointer)
@@ -160,6 +161,13 @@ void Execution::doubt(const KernelPath &Path) {
            siteIn(blame(Launch->Depth, Launch->Site, 0), Launch->Depth,
                   Launch->Site),
            Launch->Kernel, Path.Text});
+}
+
+void Execution::doubt(Gap::Type Kind, PlaceRef Place) {
+  uint32_t Call = frame().Call;
+  Place = leaveSystemHeaders(Place, Call);
+  if (!IsRehearsal)
+    noteGap({Kind, Place, Calls[Call].Callee});
 }
 
 void Execution::noteGap(Gap Found) {

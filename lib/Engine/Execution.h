@@ -23,6 +23,8 @@ struct KernelPath {
   bool IsCapture = false;
   /// What comes before this in Text is the wrappers around a user's closure.
   size_t Start = 0;
+  /// It was read from memory that all threads can reach.
+  bool IsShared = false;
 
   bool isCapturedThis() const { return IsCapture && shown() == "this"; }
   llvm::StringRef shown() const { return llvm::StringRef(Text).substr(Start); }
@@ -49,6 +51,18 @@ struct Touch {
   PlaceRef Place;
 };
 
+/// The worst that the device is given.
+enum class Suspicion : uint8_t {
+  None,
+  /// Nothing that is at fault for sure. But what is known of the pointers in
+  /// its memory would be lost, or a pointer may be null.
+  Slight,
+  /// A pointer that is null or was never set.
+  Placeholder,
+  /// Memory that it cannot use, or that a checker watches.
+  Memory
+};
+
 struct ActiveLaunch {
   FunctionRef Kernel;
   const Function *Body = nullptr;
@@ -69,8 +83,7 @@ struct ActiveLaunch {
   uint32_t FirstTag = 0;
   /// Undecided branches that enclose it.
   unsigned OpenBranches = 0;
-  /// Nothing in it is in doubt but pointers that are null or unset.
-  bool HasOnlyPlaceholders = false;
+  Suspicion Worst = Suspicion::None;
   /// Threads may have handed one another pointers.
   bool SharesPointers = false;
   /// The indices that no known size bounds; only zero is sure to occur.
@@ -198,11 +211,6 @@ public:
   /// Whether the path is free of tests out of sight, which might ask what the
   /// GPU can do.
   bool runsOnAnyGpu();
-  /// The device's view of a kernel, where that is in sight.
-  FunctionRef onDevice(FunctionRef Kernel) const {
-    FunctionRef Twin = Code.inDevicePass(Kernel);
-    return Twin ? Twin : Kernel;
-  }
   const Layout &layoutOf(FunctionRef Kernel, const Parameter &P) const {
     return Code.unitIR(Kernel.Unit).Layouts[P.Shape];
   }
@@ -220,6 +228,8 @@ public:
   /// Notes a gap at the active launch: the pointer may be at fault, and the
   /// evidence falls short.
   void doubt(const KernelPath &Path);
+  /// Notes a gap at a place in the host code that is running.
+  void doubt(Gap::Type Kind, PlaceRef Place);
   void noteGap(Gap Found);
 
   // Traces.cpp.

@@ -57,7 +57,7 @@ Outcome Interpreter::run() {
   Casual = {Granted.Casual, Options.InlineBudget};
   Useful = {Granted.Useful, Granted.Useful};
   Needed = {Granted.Needed, std::min(Granted.Own, Granted.Needed)};
-  ForWitnesses = {Granted.Own / 4, Granted.Own / 16};
+  ForWitnesses = ForSlight = {Granted.Own / 4, Granted.Own / 16};
   if (IsProbing)
     Memory.OnForget = [this](Value Pointer) { lose(Pointer); };
   Pageable = Pool.coinToss();

@@ -36,7 +36,7 @@ public:
     return Whole.Graph.capturesStreams(Root.Unit);
   }
   uint32_t flagsWithin(FunctionRef Kernel) override {
-    return Whole.flagsWithin(onDevice(Kernel));
+    return Whole.flagsWithin(Code.onDevice(Kernel));
   }
 
 private:
@@ -64,15 +64,6 @@ private:
     /// The paths on which it goes on.
     Condition IsOpen = Never;
     std::vector<CapturedWork> Work;
-  };
-
-  /// The worst that the device is given.
-  enum class Suspicion : uint8_t {
-    None,
-    /// A pointer that is null or was never set.
-    Placeholder,
-    /// Memory that it cannot use, or that a checker watches.
-    Memory
   };
 
   /// One thread of a kernel that runs only to show what it uses.
@@ -149,6 +140,8 @@ private:
   void discard(Value Address, bool KeepsFirst);
   void runUnknownCode();
   void forgetGlobals();
+  /// Whether it is a variable that kernels can name and change.
+  bool isWritableGlobal(ObjectId Id);
   void forgetDeviceGlobals();
   /// What a cell holds if it may hold either, and nothing says when.
   Value blur(int64_t Size, Value Old, Value New);
@@ -198,7 +191,8 @@ private:
   void mayHaveWaited();
   /// Whether a caller's finding could come of the host using that memory.
   bool isDoubtfulOnHost(const Term &Pointer);
-  void noteDereference(const Term &Pointer);
+  void noteDereference(const Term &Pointer, PlaceRef Place);
+  void noteIfFromKernel(const Term &Followed, PlaceRef Place);
   void dereference(Value Address, const Node &N, bool Writes);
 
   // Witnesses.cpp.
@@ -215,15 +209,15 @@ private:
                                          llvm::ArrayRef<Value> Given);
   void useUnknownKernel(Value Array);
   void capture();
-  void finishLaunch();
-  /// The pointers that the parameters hold, in the order of their layouts.
-  Arguments passedPointers();
-  /// Those, and the ones that the kernel reads from device variables.
-  Arguments countedPointers();
+  void finishLaunch(llvm::ArrayRef<Value> Pointers);
+  /// The pointers in the parameters and in the variables that the kernel reads,
+  /// in the order of their layouts, each followed by those behind it.
+  Arguments launchPointers();
   Suspicion suspect(llvm::ArrayRef<Demand> Handed,
                     llvm::SmallVectorImpl<ObjectId> *Reached = nullptr);
   bool isWatched(ObjectId Id) const;
-  bool mayBePlaceholder(Value Pointer);
+  Suspicion suspectPlaceholder(Value Pointer);
+  Fund &fundFor(Suspicion Worst);
   uint32_t noteDemand(Demand::Type Kind, Value Item);
   void noteSteering(Value Item);
   Provenance provenanceOf(Value Pointer);
@@ -233,6 +227,7 @@ private:
   // Kernels.cpp.
   bool runKernel();
   Arguments receiveArguments();
+  Value withoutEmpty(Value New, Value Old);
   Value geometry(const Node &N);
   void access(Value Address, const Node &N, bool Writes);
   void useOnHost(Value Address);
@@ -249,7 +244,8 @@ private:
   /// for what receives memory that the device cannot use. The last is kept
   /// apart, so that nothing else can use it up.
   Fund Casual, Useful, Needed;
-  Fund ForWitnesses;
+  /// For work that is left undone without a gap.
+  Fund ForWitnesses, ForSlight;
   Witness *Witnessed = nullptr;
   /// The steps that those have paid for.
   uint64_t Funded = 0;

@@ -91,6 +91,20 @@ Arguments Interpreter::receiveArguments() {
   return Received;
 }
 
+/// If Old points nowhere and New may point somewhere, New without its
+/// alternatives that are Old; else zero.
+Value Interpreter::withoutEmpty(Value New, Value Old) {
+  if (!Pool[Old].isNumber(0) && !Pool.target(Pool[Old]).isEmpty())
+    return 0;
+  Value Real = 0;
+  for (const Leaf &L : Pool.leaves(New))
+    if (Pool[L.Item].hasAddress() && !Pool.target(Pool[L.Item]).isEmpty())
+      Real = L.Item;
+  return Real ? Pool.map(New,
+                         [&](Value Item) { return Item == Old ? Real : Item; })
+              : 0;
+}
+
 /// Returns whether the kernel was followed to its end.
 bool Interpreter::runKernel() {
   FunctionRef Kernel = Launch->Kernel;
@@ -125,9 +139,7 @@ bool Interpreter::runKernel() {
           !Pool[Argument].is(Type::Function))
         access(Argument, Node(), false);
   } else {
-    Fund &Paying = Witnessed                     ? ForWitnesses
-                   : Launch->HasOnlyPlaceholders ? Useful
-                                                 : Needed;
+    Fund &Paying = Witnessed ? ForWitnesses : fundFor(Launch->Worst);
     llvm::SaveAndRestore Share(Paying.Allowance, Paying.Allowance / 2);
     Finished = enter(Kernel, Received, Launch->Site, Paying).has_value();
     if (!Finished)
@@ -135,10 +147,13 @@ bool Interpreter::runKernel() {
     Finished &= Memory.Now.isLive();
   }
   if (Finished && !Witnessed) {
-    // One thread's writes may or may not be the last word.
+    // One thread's writes may or may not be the last word. But a pointer that
+    // some thread sets is taken to be set.
     Condition Wrote = Pool.coinToss();
     Before.Memory = Memory.merge(Memory.Now.Memory, Before.Memory,
                                  [&](Value New, Value Old, int64_t) {
+                                   if (Value Set = withoutEmpty(New, Old))
+                                     return Set;
                                    return Pool.choose(Wrote, New, Old);
                                  });
     raise(&Checker::onKernelEnd);

@@ -63,12 +63,13 @@ void Interpreter::launch(const Node &N, llvm::ArrayRef<Value> In) {
     if (!Passed || Passed->size() != Active.Body->Parameters.size())
       return 0;
     Active.Passed = std::move(*Passed);
+    Arguments Pointers = launchPointers();
     noteVisit(Result.Launches, Kernel, Active.Site,
-              Whole.Goal != Effort::Quick ? countedPointers() : Arguments());
+              Whole.Goal != Effort::Quick ? Pointers : Arguments());
     raise(&Checker::onLaunch);
     if (IsCaptured && !N.is(Node::MayNotRun))
       capture();
-    finishLaunch();
+    finishLaunch(Pointers);
     return 0;
   });
 }
@@ -173,32 +174,40 @@ void Interpreter::capture() {
          Launch->Shape.Stream);
 }
 
-Arguments Interpreter::passedPointers() {
+Arguments Interpreter::launchPointers() {
   Arguments Pointers;
+  auto Add = [&](const Layout &Shape, Value Holder, bool IsAddress) {
+    for (const Member &M : Shape.Members) {
+      if (M.Kind != TypeKind::Pointer)
+        continue;
+      Value Outer = IsAddress ? readPointer(Holder, M.Offset) : Holder;
+      Pointers.push_back(Outer);
+      for (const InnerPointer &Inner : M.Behind)
+        Pointers.push_back(Pool.map(Pool.asPointer(Outer), [&](Value Item) {
+          return Pool.target(Pool[Item]).isEmpty()
+                     ? Item
+                     : readPointer(Item, Inner.Offset);
+        }));
+    }
+  };
   for (auto [P, Argument] :
        llvm::zip(Launch->Body->Parameters, Launch->Passed)) {
     const Layout &Shape = layoutOf(Launch->Kernel, P);
-    for (const Member &M : Shape.Members)
-      if (M.Kind == TypeKind::Pointer)
-        Pointers.push_back(Shape.Type.Kind == TypeKind::Aggregate
-                               ? readPointer(Argument, M.Offset)
-                               : Argument);
+    Add(Shape, Argument, Shape.Type.Kind == TypeKind::Aggregate);
   }
+  // A quick run counts nothing, so it need not look for what it does not know.
+  if (Whole.Goal != Effort::Quick || !DeviceGlobals.empty())
+    for (GlobalRef Variable : Whole.Graph.devicePointersWithin(Launch->Kernel))
+      Add(Code.layoutOf(Variable),
+          Pool.pointer(globalObject(Variable, /*DeviceView=*/true)),
+          /*IsAddress=*/true);
   return Pointers;
 }
 
-Arguments Interpreter::countedPointers() {
-  Arguments Pointers = passedPointers();
-  for (GlobalRef Variable : Whole.Graph.devicePointersWithin(Launch->Kernel))
-    Pointers.push_back(readPointer(
-        Pool.pointer(globalObject(Variable, /*DeviceView=*/true)), 0));
-  return Pointers;
-}
-
-void Interpreter::finishLaunch() {
+void Interpreter::finishLaunch(llvm::ArrayRef<Value> Pointers) {
   llvm::SmallVector<Demand> Handed;
   bool Follows = false;
-  for (Value Pointer : passedPointers())
+  for (Value Pointer : Pointers)
     Handed.push_back({Demand::Type::Passed, Pointer});
   for (auto [P, Argument] :
        llvm::zip(Launch->Body->Parameters, Launch->Passed)) {
@@ -227,14 +236,13 @@ void Interpreter::finishLaunch() {
   Follows |= IsProbing || llvm::any_of(Listeners, [](const auto &Listener) {
                return Listener->wantsKernel();
              });
-  Worst = Follows ? Suspicion::Memory : Worst;
+  Launch->Worst = Follows ? Suspicion::Memory : Worst;
   Memory.Sealed.clear();
-  Launch->HasOnlyPlaceholders = Worst == Suspicion::Placeholder;
-  if (Worst != Suspicion::None && runKernel())
+  if (Launch->Worst != Suspicion::None && runKernel())
     return;
 
   // The kernel may have written to all that it can reach.
-  Blaming Scope(Pool, {Reason::OtherWriter});
+  Blaming Scope(Pool, {Reason::Kernel});
   for (auto [P, Argument] : llvm::zip(Launch->Body->Parameters, Launch->Passed))
     if (Pool[Argument].hasAddress())
       handOver(Argument,
@@ -263,29 +271,40 @@ bool Interpreter::isWatched(ObjectId Id) const {
       Listeners, [&](const auto &Listener) { return Listener->watches(Id); });
 }
 
-/// Whether it is null or unset, on every path or as the program's input
-/// decides. Code out of sight is trusted to choose the real pointer.
-bool Interpreter::mayBePlaceholder(Value Pointer) {
-  auto IsEmpty = [&](const Term &T) {
-    return llvm::is_contained({Space::Null, Space::Unset},
-                              Pool.target(T).Initial);
-  };
+/// It counts in full if it is null or unset on every path, or as the program's
+/// input decides. Code out of sight is trusted to choose the real pointer.
+Suspicion Interpreter::suspectPlaceholder(Value Pointer) {
+  auto IsEmpty = [&](const Term &T) { return Pool.target(T).isEmpty(); };
   if (!Pool.anyLeaf(Pointer, IsEmpty))
-    return false;
+    return Suspicion::None;
   Condition Empty = Never;
   for (const Leaf &L : Pool.leaves(Pointer, Memory.Now.Path))
     if (IsEmpty(Pool[L.Item]))
       Empty = Logic.either(Empty, L.When);
-  return Empty != Never &&
-         !Logic.isOpaque(Logic.simplify(Empty, Memory.Now.Path));
+  if (Empty == Never)
+    return Suspicion::None;
+  Empty = Logic.simplify(Empty, Memory.Now.Path);
+  if (!Logic.isOpaque(Empty))
+    return Suspicion::Placeholder;
+  // Only a gap could come of it.
+  return Whole.Goal == Effort::Thorough && !Logic.testsOpaqueValue(Empty)
+             ? Suspicion::Slight
+             : Suspicion::None;
 }
 
-Interpreter::Suspicion
-Interpreter::suspect(llvm::ArrayRef<Demand> Handed,
-                     llvm::SmallVectorImpl<ObjectId> *Reached) {
-  bool Suspect = false, HasPlaceholder = false, Notes = Summarizes && !OnDevice;
+Interpreter::Fund &Interpreter::fundFor(Suspicion Worst) {
+  return Worst == Suspicion::Memory   ? Needed
+         : Worst == Suspicion::Slight ? ForSlight
+                                      : Useful;
+}
+
+Suspicion Interpreter::suspect(llvm::ArrayRef<Demand> Handed,
+                               llvm::SmallVectorImpl<ObjectId> *Reached) {
+  bool Suspect = false, Notes = Summarizes && !OnDevice;
+  Suspicion Worst = Suspicion::None;
   auto Judge = [&](Value V) {
-    HasPlaceholder = HasPlaceholder || mayBePlaceholder(V);
+    if (Worst < Suspicion::Placeholder)
+      Worst = std::max(Worst, suspectPlaceholder(V));
     if (Pool.anyLeaf(V, [](const Term &T) { return T.isCode(); }))
       for (const Leaf &L : Pool.leaves(V, Memory.Now.Path))
         Suspect |= Pool[L.Item].isCode() && !Pool[L.Item].wasTakenOnDevice();
@@ -302,9 +321,13 @@ Interpreter::suspect(llvm::ArrayRef<Demand> Handed,
     }
     llvm::SmallVector<Cell> Inner =
         Memory.contents(Range.Id).addresses(Range.Begin, Range.End, Pool);
+    bool MayChange = !IsCopy || isWritableGlobal(Range.Id);
     for (const Cell &C : Inner)
-      if (!C.IsFill)
+      if (!C.IsFill) {
         Judge(C.Item);
+        if (MayChange)
+          Worst = std::max(Worst, Suspicion::Slight);
+      }
     return Inner;
   };
 
@@ -330,8 +353,7 @@ Interpreter::suspect(llvm::ArrayRef<Demand> Handed,
           noteDemand(Kind, Target.Source);
   }
   Memory.walk(Roots, [&](ByteRange Range, unsigned) {
-    if (llvm::is_contained({Space::Null, Space::Unset},
-                           Pool.object(Range.Id).Initial))
+    if (Pool.object(Range.Id).isEmpty())
       return false;
     raise(&Checker::onHandOver, Range.Id);
     if (Reached)
@@ -343,14 +365,17 @@ Interpreter::suspect(llvm::ArrayRef<Demand> Handed,
     Look(Range, /*IsCopy=*/false);
     return true;
   });
-  return Suspect          ? Suspicion::Memory
-         : HasPlaceholder ? Suspicion::Placeholder
-                          : Suspicion::None;
+  return Suspect ? Suspicion::Memory : Worst;
 }
 
 Provenance Interpreter::provenanceOf(Value Pointer) {
   using Kind = Provenance::Type;
-  if (Pool[Pointer].is(Type::Function))
+  if (!Pool.anyLeaf(Pointer,
+                    [&](const Term &T) {
+                      return !T.isCode() && !T.isNumber(0) &&
+                             !Pool.target(T).isEmpty();
+                    }) &&
+      Pool.anyLeaf(Pointer, [](const Term &T) { return T.isCode(); }))
     return {Kind::Traced, Space::Symbol, originOf(Pointer)};
   std::optional<Space> Where = Memory.spaceOf(Pointer);
   if (Where != Space::Unknown)

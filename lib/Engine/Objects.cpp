@@ -40,6 +40,7 @@ bool Interpreter::isSealed(GlobalRef Variable) {
 void Interpreter::initialize(ObjectId Id, GlobalRef Variable) {
   const Global &G = Code.unitIR(Variable.Unit).Globals[Variable.Index];
   llvm::SaveAndRestore Elsewhere(Memory.Now, State());
+  llvm::SaveAndRestore Side(OnDevice, OnDevice || G.Where != Space::Host);
   constexpr uint64_t Allowance = 2000;
   Fund Small = {Allowance, Allowance};
   if (!enter({Variable.Unit, G.Initializer}, {}, {Variable.Unit, G.Place},
@@ -47,7 +48,7 @@ void Interpreter::initialize(ObjectId Id, GlobalRef Variable) {
       !Memory.Now.isLive())
     return;
   // The constructor of a static object in another file may have set it.
-  bool MayBeSet = !G.IsConstant && G.WrittenByHost &&
+  bool MayBeSet = G.Where == Space::Host && !G.IsConstant && G.WrittenByHost &&
                   !(G.IsInternal && Variable.Unit == Root.Unit);
   if (!MayBeSet || G.Size != WordSize ||
       Pool.target(Pool[Memory.read(Pool.pointer(Id), G.Size)]).Initial !=
@@ -92,9 +93,13 @@ ObjectId Interpreter::globalObject(GlobalRef Variable, bool DeviceView) {
   if (!G.IsConstant && !IsSealed)
     addRange(Exposed, {Id});
   // A variable still has its first value early in main.
-  if (G.Initializer &&
-      (G.IsConstant ||
-       (!DeviceView && (AtProgramStart || (IsSealed && !Did.WritesAnyGlobal)))))
+  bool IsFresh = G.Where == Space::Host
+                     ? G.IsConstant ||
+                           (!DeviceView && (AtProgramStart ||
+                                            (IsSealed && !Did.WritesAnyGlobal)))
+                     : Info.Initial != Space::Symbol && AtProgramStart &&
+                           !Did.Launches && Variable.Unit == Root.Unit;
+  if (G.Initializer && IsFresh)
     initialize(Id, Variable);
   Pool.object(Id).IsConstant = G.IsConstant;
   return Id;
@@ -244,12 +249,18 @@ Value Interpreter::load(const Node &N, Value Address) {
   if (Source.Code == Op::Global && N.is(Node::IsPointer) && !OnDevice &&
       !Code.replacesNew())
     return usualTarget({frame().Ref.Unit, Source.global()}, Loaded);
-  if (!Launch || !Pool[Loaded].hasAddress())
+  if (!Launch)
+    return Loaded;
+  // Memory that the host has cleared holds null pointers.
+  bool IsCleared = N.is(Node::IsPointer) && Pool[Loaded].isNumber(0) &&
+                   Memory.onlyTarget(Address) < Launch->FirstObject;
+  Loaded = IsCleared ? Pool.null({}) : Loaded;
+  if (!Pool[Loaded].hasAddress())
     return Loaded;
 
   // Name the pointers that the kernel finds in memory, for the message.
   Leaves Found = Pool.leaves(Loaded, Memory.Now.Path);
-  if (llvm::none_of(Found, [&](const Leaf &L) {
+  if (!IsCleared && llvm::none_of(Found, [&](const Leaf &L) {
         const Term &T = Pool[L.Item];
         return T.is(Type::Pointer) && T.tag() < Launch->FirstTag &&
                (T.object() < Launch->FirstObject || Pool.target(T).Source);
@@ -259,6 +270,7 @@ Value Interpreter::load(const Node &N, Value Address) {
   std::string Member = Source.Code == Op::Field ? textOf(Source).str() : "";
   bool IsOwn = Holder.Initial == Space::Local;
   KernelPath Path = pathOf(IsOwn ? Found.front().Item : Address);
+  Path.IsShared |= !IsOwn;
   if (Holder.Kind == OriginKind::Global && Path.Text.empty())
     Path.Text = Holder.Name.str() + (Member.empty() ? "" : "." + Member);
   else if (!llvm::StringRef(Path.Text).ends_with("." + Member) &&

@@ -84,6 +84,10 @@ struct Gap {
     NoBody,
     /// A kernel uses doubtful memory under a condition that is not understood.
     Undecided,
+    /// The same of the host.
+    UndecidedOnHost,
+    /// The host follows a pointer that a kernel may have written.
+    FromKernel,
   };
 
   Type Kind = Type::WorkBudget;

@@ -151,7 +151,18 @@ bool Interpreter::isDoubtfulOnHost(const Term &Pointer) {
                    !Streams.pendingOn(Pointer.object()).empty();
 }
 
-void Interpreter::noteDereference(const Term &Pointer) {
+void Interpreter::noteIfFromKernel(const Term &Followed, PlaceRef Place) {
+  Value Source = Pool.target(Followed).Source;
+  const Term &Unknown = Source ? Pool[Source] : Followed;
+  if (StartsOnHost && !OnDevice &&
+      Pool.target(Followed).Initial == Space::Unknown &&
+      (Unknown.isCode() ? Unknown.wasTakenOnDevice()
+                        : Pool.cause(Unknown.cause()).Kind == Reason::Kernel))
+    doubt(Gap::Type::FromKernel, Place);
+}
+
+void Interpreter::noteDereference(const Term &Pointer, PlaceRef Place) {
+  noteIfFromKernel(Pointer, Place);
   if (const Object &Target = Pool.target(Pointer);
       Summarizes && Target.IsInput && Target.Source &&
       NumDereferenced < MaxRequests) {
@@ -171,7 +182,7 @@ void Interpreter::dereference(Value Address, const Node &N, bool Writes) {
   bool IsDoubtful = false;
   Pool.anyLeaf(Address, [&](const Term &T) {
     IsDoubtful |= isDoubtfulOnHost(T);
-    noteDereference(T);
+    noteDereference(T, placeOf(N));
     return false;
   });
   if (IsDoubtful && StartsOnHost)

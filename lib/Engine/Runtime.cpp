@@ -198,7 +198,7 @@ void Interpreter::replay(PlaceRef Site, Value Recording) {
     Active.CapturedAt = Step.Site;
     Active.Passed = Step.Passed;
     llvm::SaveAndRestore Scope(Launch, &Active);
-    finishLaunch();
+    finishLaunch(launchPointers());
   }
 }
 

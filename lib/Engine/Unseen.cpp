@@ -112,13 +112,18 @@ void Interpreter::runUnknownCode() {
   FirstOnDevice = Pool.nextObject();
 }
 
+bool Interpreter::isWritableGlobal(ObjectId Id) {
+  const Object &Info = Pool.object(Id);
+  return Info.isGlobal() && !Info.IsConstant &&
+         (Info.IsDeviceView || Info.Initial == Space::Managed) &&
+         !Code.unitIR(Info.Variable.Unit)
+              .Globals[Info.Variable.Index]
+              .IsReadOnlyOnDevice;
+}
+
 void Interpreter::forgetDeviceGlobals() {
-  for (Value Address : DeviceGlobals) {
-    GlobalRef Variable = Pool.target(Pool[Address]).Variable;
-    Memory.forgetReachable(
-        Address,
-        Code.unitIR(Variable.Unit).Globals[Variable.Index].IsReadOnlyOnDevice);
-  }
+  for (Value Address : DeviceGlobals)
+    Memory.forgetReachable(Address, !isWritableGlobal(Pool[Address].object()));
 }
 
 void Interpreter::forgetGlobals() {
@@ -183,8 +188,10 @@ Value Interpreter::callOutOfSight(FunctionRef Callee, const Arguments &Passed,
     runUnknownCode();
   else if (!F.is(Function::IsStandard) || !Callee)
     mayHaveWaited();
-  if (Launch && !IsLibrary)
+  if (Launch && !IsLibrary) {
     raise(&Checker::onDeviceWrite, Value(), placeOf(Site));
+    forgetDeviceGlobals();
+  }
   if (!Callee || !F.is(Function::IsPredicate) || IsLibrary)
     return Pool.unknown(Origin);
   constexpr auto Predicate = static_cast<uint32_t>(Derivation::Predicate);
@@ -287,8 +294,7 @@ void Interpreter::tryBlock(ops::Try Parts) {
         Caught.Memory, Later, [&](Value Old, Value New, int64_t Size) {
           Value Either = blur(Size, Old, New);
           if (WasEmpty.contains(Old) ||
-              (Size > 0 && llvm::is_contained({Space::Null, Space::Unset},
-                                              Pool.target(Pool[Old]).Initial)))
+              (Size > 0 && Pool.target(Pool[Old]).isEmpty()))
             WasEmpty.insert(Either);
           return Either;
         });

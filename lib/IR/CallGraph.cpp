@@ -55,8 +55,7 @@ void CallGraph::appendCallees(FunctionRef F,
 llvm::ArrayRef<GlobalRef> CallGraph::devicePointersWithin(FunctionRef Kernel) {
   auto [Entry, IsNew] = DevicePointers.try_emplace(Kernel.id());
   llvm::SmallDenseSet<uint64_t, 16> Functions, Globals;
-  FunctionRef Twin = Code.inDevicePass(Kernel);
-  for (std::vector<FunctionRef> Pending(IsNew, Twin ? Twin : Kernel);
+  for (std::vector<FunctionRef> Pending(IsNew, Code.onDevice(Kernel));
        !Pending.empty();) {
     FunctionRef F = Pending.back();
     Pending.pop_back();

@@ -46,8 +46,8 @@ public:
   /// Likewise for forking the process.
   bool forks(uint32_t Unit) const { return Nearby[Unit] & Function::Forks; }
   void appendCallees(FunctionRef F, std::vector<FunctionRef> &List) const;
-  /// The __device__ and __constant__ pointers that a kernel reads. Those of its
-  /// callees count too, unless they would have to be lowered for it.
+  /// The variables whose pointers a kernel may read. Those of its callees count
+  /// too, unless they would have to be lowered for it.
   llvm::ArrayRef<GlobalRef> devicePointersWithin(FunctionRef Kernel);
 
   /// Changes whenever anything changes that the analysis of F could read.

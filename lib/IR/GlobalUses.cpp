@@ -94,13 +94,16 @@ static void surveyFunction(const Function &F, bool IsOpen, UnitIR &Unit) {
 
 std::vector<uint32_t> devicePointersIn(const Function &F, const UnitIR &Unit) {
   std::vector<uint32_t> Found;
-  for (const Node &N : F.Nodes) {
-    if (N.Code != Op::Load || !N.is(Node::IsPointer))
-      continue;
-    const Node &Address = F.Nodes[named<ops::Load>(F.operandsOf(N)).Address];
-    if (Address.Code == Op::Global &&
-        Unit.Globals[Address.global()].Where == Space::Device)
-      Found.push_back(Address.global());
+  llvm::SmallDenseSet<uint32_t, 4> OnlyWritten;
+  // A node comes after its operands.
+  for (auto [Back, N] : llvm::enumerate(llvm::reverse(F.Nodes))) {
+    bool IsWritten = OnlyWritten.contains(F.Nodes.size() - 1 - Back);
+    if (N.Code == Op::Store || N.Code == Op::Copy ||
+        (IsWritten && (N.Code == Op::Field || N.Code == Op::Index)))
+      OnlyWritten.insert(F.operandsOf(N).front());
+    else if (N.Code == Op::Global && !IsWritten &&
+             Unit.Globals[N.global()].Shape)
+      Found.push_back(N.global());
   }
   llvm::sort(Found);
   Found.erase(llvm::unique(Found), Found.end());

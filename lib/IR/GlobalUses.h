@@ -16,7 +16,8 @@ namespace launchlint {
 /// lowered. Those include all that can run.
 void surveyGlobals(UnitIR &Unit);
 
-/// The __device__ and __constant__ pointers that a function itself reads.
+/// The device's variables that hold pointers, and that a function itself may
+/// read.
 std::vector<uint32_t> devicePointersIn(const Function &F, const UnitIR &Unit);
 
 } // namespace launchlint

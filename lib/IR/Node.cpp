@@ -24,8 +24,9 @@ const OpInfo &infoOf(Op Code) {
 }
 
 llvm::StringRef symbolOf(Operator Kind) {
-  constexpr llvm::StringLiteral Symbols[] = {"+",  "-", "*", "/", "%",  "<<",
-                                             ">>", "&", "|", "^", "==", "<"};
+  constexpr llvm::StringLiteral Symbols[] = {"+",   "-",   "*",  "/", "%",
+                                             "<<",  ">>",  "&",  "|", "^",
+                                             "min", "max", "==", "<"};
   return Symbols[static_cast<unsigned>(Kind)];
 }
 

@@ -92,6 +92,8 @@ enum class Operator : uint8_t {
   And,
   Or,
   Xor,
+  Min,
+  Max,
   Equal,
   Less
 };

@@ -73,7 +73,15 @@ public:
   FunctionRef definition(FunctionRef F) const;
   /// The same kernel as the device pass saw it, if there was one and it did.
   FunctionRef inDevicePass(FunctionRef Kernel) const;
+  /// That, or else the kernel as it is.
+  FunctionRef onDevice(FunctionRef Kernel) const {
+    FunctionRef Twin = inDevicePass(Kernel);
+    return Twin ? Twin : Kernel;
+  }
 
+  const Layout &layoutOf(GlobalRef G) const {
+    return unitIR(G.Unit).Layouts[unitIR(G.Unit).Globals[G.Index].Shape];
+  }
   /// With the results of surveyGlobals.
   const Global &surveyed(GlobalRef G) const;
   /// Whether the global is private to its file, and receives nothing but null

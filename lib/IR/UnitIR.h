@@ -53,6 +53,15 @@ struct ValueType {
   template <class Archive> void fields(Archive &A) { A(Name, Kind, Size); }
 };
 
+/// A pointer in the object that another pointer leads to.
+struct InnerPointer {
+  /// Such as "->next" or "[0]".
+  std::string Path;
+  int64_t Offset = 0;
+
+  template <class Archive> void fields(Archive &A) { A(Path, Offset); }
+};
+
 /// A scalar within a parameter or class, or an array of them.
 struct Member {
   std::string Path;
@@ -65,9 +74,11 @@ struct Member {
   uint32_t UserLength = 0;
   /// Where in Path the name of the innermost capture begins; zero if none does.
   uint32_t CaptureStart = 0;
+  /// For a pointer that the user declared.
+  std::vector<InnerPointer> Behind;
 
   template <class Archive> void fields(Archive &A) {
-    A(Path, Kind, Offset, Size, Place, UserLength, CaptureStart);
+    A(Path, Kind, Offset, Size, Place, UserLength, CaptureStart, Behind);
   }
 };
 
@@ -200,7 +211,7 @@ struct Function {
   /// of globals.
   std::vector<uint32_t> Mentions;
 
-  /// The __device__ and __constant__ pointers that it reads, in Globals.
+  /// The device's variables whose pointers it may read, in Globals.
   std::vector<uint32_t> DevicePointers;
 
   /// For a kernel. The name has its template arguments.
@@ -236,6 +247,8 @@ struct Global {
   int64_t Size = 0;
   /// A function without arguments that writes the first value, or zero.
   uint32_t Initializer = 0;
+  /// For a variable of the device that holds pointers, an index into Layouts.
+  uint32_t Shape = 0;
   bool IsConstant = false;
   /// It is defined here, is null at first, and no header lets other files name
   /// it.
@@ -261,7 +274,7 @@ struct Global {
   /// @}
 
   template <class Archive> void fields(Archive &A) {
-    A(Name, Key, Place, Where, Size, Initializer, IsConstant, IsPrivate,
+    A(Name, Key, Place, Where, Size, Initializer, Shape, IsConstant, IsPrivate,
       WrittenByHost, IsReadOnlyOnDevice, IsInternal, IsDynamic, HostPlace,
       HostAllocator, MayHoldOther, IsOpen);
   }

@@ -193,11 +193,6 @@ Id FunctionLowering::thisPointer(SourceLocation Loc) {
              : Captured;
 }
 
-static bool variesByPass(const VarDecl &D, const ArchRegions &Regions) {
-  return Regions.encloses(D.getLocation()) ||
-         Regions.differsWithin(D.getSourceRange());
-}
-
 Id FunctionLowering::reference(const ValueDecl &D, SourceLocation Loc) {
   if (llvm::is_contained(Remapped, identifierOf(D)))
     return unknown();
@@ -219,9 +214,8 @@ Id FunctionLowering::reference(const ValueDecl &D, SourceLocation Loc) {
       return load(staticVariable(*Variable, Loc), Variable->getType(), Loc);
     const Expr *Referent = UnitLowering::fixedReferent(*Variable);
     // The other pass may bind it to something else.
-    return Referent && !variesByPass(*Variable, Owner.unit().Regions)
-               ? value(Referent)
-               : unknown();
+    return Referent && !Owner.variesByPass(*Variable) ? value(Referent)
+                                                      : unknown();
   }
   return staticVariable(*Variable, Loc);
 }
@@ -251,7 +245,7 @@ Id FunctionLowering::read(const Expr &Source) {
       bool MayBeOtherSide =
           !Target.is(Context.getLangOpts().CUDAIsDevice ? Function::DeviceOnly
                                                         : Function::HostOnly);
-      if (MayBeOtherSide && variesByPass(*Variable, Owner.unit().Regions))
+      if (MayBeOtherSide && Owner.variesByPass(*Variable))
         return unknown();
       if (std::optional<Id> Known = folded(*E))
         return *Known;

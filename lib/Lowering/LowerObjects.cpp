@@ -330,6 +330,9 @@ Id FunctionLowering::freeByDelete(Id Address, SourceLocation Loc,
 /// Initializes the unit's static objects, as happens before main.
 Id FunctionLowering::startUp() {
   Ids Steps;
+  // To name one gives it its first value, before any kernel can change that.
+  for (const VarDecl *D : Owner.devicePointerVariables())
+    Steps.push_back(staticVariable(*D, D->getLocation()));
   for (const FunctionDecl *F : Owner.unit().Functions)
     if (F->hasAttr<ConstructorAttr>() && F->doesThisDeclarationHaveABody() &&
         !F->isDependentContext())

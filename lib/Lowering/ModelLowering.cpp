@@ -282,7 +282,14 @@ Id ModelLowering::yield(const Operand &Item) {
   }
   bool ByReference =
       Call.Callee && Call.Callee->getReturnType()->isReferenceType();
-  return ByReference ? addressOf(Item).Node : valueOf(Item);
+  if (!ByReference)
+    return valueOf(Item);
+  QualType Type = Call.Callee->getReturnType()->getPointeeType();
+  if (Item.IsPlace || !Type.isConstQualified() || !Type->isScalarType())
+    return addressOf(Item).Node;
+  return Host.temporary(Type, Call.Loc, [&](Id Copy) {
+    return assign({Copy, Type, true}, Item);
+  });
 }
 
 Operand ModelLowering::unary(const ModelExpr &E) {

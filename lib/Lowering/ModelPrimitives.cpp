@@ -198,6 +198,11 @@ Operand ModelLowering::effect(const ModelExpr &E, const Operands &In) {
     return Make(Op::MemoryType);
   case Primitive::Usually:
     return Make(Op::Usually);
+  case Primitive::Min:
+  case Primitive::Max:
+    return number(
+        Host.binary(E.Called == Primitive::Min ? Operator::Min : Operator::Max,
+                    valueOf(In[0]), valueOf(In[1])));
   case Primitive::AllocateAs:
     Host.noteDeviceUse();
     return pointer(Make(Op::AllocateAs).Node);

@@ -133,6 +133,9 @@ public:
                Layout &Result)
       : Context(Context), Models(Models), PlaceOf(PlaceOf), Result(Result) {}
 
+  /// A pointer's target is looked at too.
+  bool LooksBehind = false;
+
   void add(QualType Type, const std::string &Path, int64_t Offset,
            SourceLocation Loc, uint32_t UserLength, unsigned Depth) {
     int64_t Size = bytesOf(Type, Context);
@@ -145,6 +148,9 @@ public:
     if (!Class) {
       Result.Members.push_back({Prefix, kindOf(Element), Offset, Size,
                                 PlaceOf(Loc), UserLength, CaptureStart});
+      if (LooksBehind && UserLength == Path.size() &&
+          !Element->getPointeeType().isNull())
+        Result.Members.back().Behind = pointersIn(Element->getPointeeType());
       return;
     }
     Class = Class->getDefinition();
@@ -190,6 +196,29 @@ public:
   }
 
 private:
+  /// Of an object of a library's class, only the first counts.
+  std::vector<InnerPointer> pointersIn(QualType Type) {
+    constexpr size_t MaxPointers = 16;
+    const CXXRecordDecl *Class = usableDefinition(Type->getAsCXXRecordDecl());
+    std::vector<InnerPointer> Found;
+    if (!Class && !Type->isPointerType())
+      return Found;
+    if (Class && Class->isPolymorphic())
+      Found.push_back({"->(virtual table)"});
+    Layout Inner;
+    LayoutWalker(
+        Context, Models, [](SourceLocation) { return 0; }, Inner)
+        .add(Type, "", 0, SourceLocation(), 0, 0);
+    for (const Member &M : Inner.Members) {
+      std::string Path =
+          M.UserLength ? "->" + M.Path.substr(1, M.UserLength - 1) : "[0]";
+      if (M.Kind == TypeKind::Pointer && Found.size() < MaxPointers &&
+          (Found.empty() || Found.back().Path != Path))
+        Found.push_back({std::move(Path), M.Offset});
+    }
+    return Found;
+  }
+
   static constexpr unsigned MaxDepth = 32;
   static constexpr unsigned MaxMembers = 256;
 
@@ -212,8 +241,9 @@ Layout describeLayout(QualType Type, const ASTContext &Context,
     Result.Alignment = Context.getTypeAlignInChars(Type).getQuantity();
   if (const RecordDecl *Class = Type->getAsRecordDecl())
     Result.Place = PlaceOf(Class->getLocation());
-  LayoutWalker(Context, Models, PlaceOf, Result)
-      .add(Type, "", 0, SourceLocation(), 0, 0);
+  LayoutWalker Walker(Context, Models, PlaceOf, Result);
+  Walker.LooksBehind = true;
+  Walker.add(Type, "", 0, SourceLocation(), 0, 0);
   return Result;
 }
 

@@ -38,6 +38,11 @@ static Space spaceOf(const VarDecl &D, Preprocessor &PP) {
              : Space::Unknown;
 }
 
+bool UnitLowering::variesByPass(const VarDecl &D) const {
+  return Unit.Regions.encloses(D.getLocation()) ||
+         Unit.Regions.differsWithin(D.getSourceRange());
+}
+
 uint32_t UnitLowering::global(const VarDecl &D) {
   auto [Entry, IsNew] =
       Numbers.try_emplace(D.getCanonicalDecl(), Result.Globals.size());
@@ -58,6 +63,8 @@ uint32_t UnitLowering::global(const VarDecl &D) {
   bool IsInBothPasses = G.Where == Space::Device || G.Where == Space::Managed;
   if (isLinking() && (!G.IsInternal || IsInBothPasses) && !D.isInvalidDecl())
     G.Key = keyOf(D);
+  if (IsInBothPasses && holdsPointers(D.getType()) && !isInSystemHeader(D))
+    G.Shape = layout(D.getType());
   G.IsDynamic = D.hasAttr<CUDASharedAttr>() && D.hasExternalStorage() &&
                 D.getType()->isIncompleteArrayType();
   G.IsReadOnlyOnDevice = D.getMostRecentDecl()->hasAttr<CUDAConstantAttr>();
@@ -85,10 +92,15 @@ uint32_t UnitLowering::global(const VarDecl &D) {
   // Another unit's static objects are constructed out of main's sight.
   bool StartsInSight =
       HasMain || D.isStaticLocal() || D.getType()->isPointerType();
-  if (G.Where == Space::Host && G.Size <= MaxConstantSize && Definition &&
-      !D.getType().isVolatileQualified() && !D.getTLSKind() &&
-      (G.IsConstant ? Definition->hasInit()
-                    : StartsInSight && !isInSystemHeader(D))) {
+  bool HasFirstValue =
+      Definition &&
+      (G.Shape ? HasMain && !Result.IsDevicePass && D.isFileVarDecl() &&
+                     !variesByPass(*Definition)
+       : G.Where != Space::Host ? false
+       : G.IsConstant           ? Definition->hasInit()
+                                : StartsInSight && !isInSystemHeader(D));
+  if (HasFirstValue && G.Size <= MaxConstantSize &&
+      !D.getType().isVolatileQualified() && !D.getTLSKind()) {
     Function Initializer;
     Initializer.Flags = Function::HasBody;
     G.Initializer = addFunction(std::move(Initializer));
@@ -211,6 +223,16 @@ ArrayRef<const VarDecl *> UnitLowering::startUpVariables() {
     if (HasMain && !Variable->isTemplated() && needsCode(*Variable, Unit.PP))
       StartUp->push_back(Variable);
   return *StartUp;
+}
+
+SmallVector<const VarDecl *> UnitLowering::devicePointerVariables() {
+  SmallVector<const VarDecl *> Found;
+  for (const VarDecl *D : Unit.Variables)
+    if (!D->isTemplated() && !D->isInvalidDecl() &&
+        holdsPointers(D->getType()) && spaceOf(*D, Unit.PP) != Space::Host &&
+        Result.Globals[global(*D)].Initializer)
+      Found.push_back(D);
+  return Found;
 }
 
 bool UnitLowering::isInitializedInCode(const VarDecl &D) {

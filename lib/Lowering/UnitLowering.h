@@ -73,6 +73,10 @@ public:
   static const clang::Expr *fixedReferent(const clang::VarDecl &Reference);
   /// Those that main initializes, in order.
   llvm::ArrayRef<const clang::VarDecl *> startUpVariables();
+  /// The device's variables that hold pointers, and whose first values main
+  /// knows.
+  llvm::SmallVector<const clang::VarDecl *> devicePointerVariables();
+  bool variesByPass(const clang::VarDecl &D) const;
   /// Adds the variables that an OpenMP or OpenACC pragma in the range turns
   /// into device addresses.
   void addDeviceAddresses(clang::SourceRange Range,

@@ -19,6 +19,9 @@
 
 // Sequences.
 "class $sequence std::vector|deque|list thrust::host_vector|device_vector thrust::detail::vector_base amrex::PODVector: field(data, value_type); field(length)",
+// A device vector that has never had elements points nowhere.
+"thrust::device_vector::constructor (): data = 0; length = 0",
+"thrust::device_vector::data (): return usually(data, 1) || usually(length, 1) ? elements(this) : 0",
 "$sequence::constructor (): data = storage(); length = 0",
 "$sequence::constructor (other: moved): data = elements(other); length = other.length; other.data = unknown(); other.length = 0",
 "$sequence::constructor (other: self, ...): data = storage(); length = other.length; copy_elements(data, elements(other), length)",
@@ -58,6 +61,7 @@
 // Maps. An integer or a string chooses the element; any other key may be any.
 "class $map std::map|unordered_map std::set|unordered_set: field(data, value_type)",
 "$map::constructor (): data = storage()",
+"std::map|unordered_map::constructor (list: std::initializer_list): data = storage(); for (i < list.length) construct(&slot(data, list.data[i].first)->second, list.data[i].second)",
 "$map::constructor|operator= (other: moved): data = elements(other); other.data = unknown(); return *this",
 "$map::begin|cbegin|end|cend (): return any(elements(this))",
 "$map::size|empty|count|contains|reserve (...): return unknown()",

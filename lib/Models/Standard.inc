@@ -11,6 +11,11 @@
 "std::operator<|operator>|operator<=|operator>=|operator==|operator!= "
     "(order: std::strong_ordering|std::weak_ordering|std::partial_ordering, zero): return unknown()",
 
+// Sizes are often the smaller or larger of two.
+"std::min cuda::std::min (a: integer, b): return min(a, b)",
+"std::max cuda::std::max (a: integer, b): return max(a, b)",
+"std::clamp cuda::std::clamp (x: integer, low, high): return min(max(x, low), high)",
+
 // Algorithms. Thrust leaves a copy between ranges of one type to the runtime.
 "std::copy|uninitialized_copy (first: iterator, last, to: alike): copy_elements(address(to), address(first), address(last) - address(first)); return unknown()",
 "std::copy_n|uninitialized_copy_n (first: iterator, count, to: alike): copy_elements(address(to), address(first), count); return unknown()",

@@ -57,7 +57,9 @@ public:
 private:
   void visit(const Decl *D) {
     if (const auto *Variable = dyn_cast_or_null<VarDecl>(D);
-        Variable && Variable->isFileVarDecl() && Variable->hasInit() &&
+        Variable && Variable->isFileVarDecl() &&
+        (Variable->hasInit() ||
+         Variable->getType()->getBaseElementTypeUnsafe()->isPointerType()) &&
         !Variable->isFromASTFile() && Seen.insert(D).second)
       Found.Variables.push_back(Variable);
     if (!D || !isa<DeclContext, TemplateDecl, FriendDecl>(D) ||

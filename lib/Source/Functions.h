@@ -27,7 +27,8 @@ using FunctionList = std::vector<const clang::FunctionDecl *>;
 
 struct UserCode {
   FunctionList Functions;
-  /// The globals and static members with an initializer, unless precompiled.
+  /// The globals and static members that have an initializer or are pointers,
+  /// unless precompiled.
   std::vector<const clang::VarDecl *> Variables;
 };
 

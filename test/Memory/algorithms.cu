@@ -2,6 +2,7 @@
 // RUN: %verify %s 
 #include "Inputs/common.h"
 #include <cub/device/device_reduce.cuh>
+#include <cub/util_allocator.cuh>
 #include <thrust/copy.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
@@ -92,4 +93,23 @@ void uploads(float *out) {
   for (int i = 0; i < 4; ++i)
     copied[i] = good[i];
   lookUp<<<4, 1>>>(copied.data().get(), out);
+}
+
+void withoutElements() {
+  thrust::device_vector<float> none, resized, pushed, reserved;
+  resized.resize(32);
+  pushed.push_back(1);
+  reserved.reserve(32);
+  fill<<<1, 1>>>(thrust::raw_pointer_cast(resized.data()));
+  fill<<<1, 1>>>(thrust::raw_pointer_cast(pushed.data()));
+  fill<<<1, 1>>>(thrust::raw_pointer_cast(reserved.data()));
+  copy<<<1, 1>>>(onDevice(), thrust::raw_pointer_cast(none.data()), none.size());
+  fill<<<1, 1>>>(thrust::raw_pointer_cast(none.data())); // expected-warning {{through 'p', which is null}}
+}
+
+float fromCache(cub::CachingDeviceAllocator &cache) {
+  float *d = nullptr;
+  cache.DeviceAllocate((void **)&d, 128);
+  fill<<<1, 1>>>(d);
+  return d[0]; // expected-warning {{host code reads device memory}}
 }

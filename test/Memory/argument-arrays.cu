@@ -115,3 +115,21 @@ void pointerForItsStruct(const Levels *levels) {
   cudaLaunchKernel(unbox, 1, 1, pointer);
   cudaLaunchKernel(grade, 1, 1, pointer); // expected-warning {{points to 'Levels *'}}
 }
+
+struct Counted {
+  long count;
+  float *data;
+};
+void structsAndTheirFirstMembers() {
+  Levels levels = {1, 2};
+  float gain = 1, *data = onDevice();
+  int n = 0;
+  void *first[] = {&levels.gain}, *alone[] = {&gain};
+  cudaLaunchKernel(grade, 1, 1, first);
+  cudaLaunchKernel(grade, 1, 1, alone); // expected-warning {{points to 'float'}}
+  Boxed box = {(Levels *)data};
+  Counted counted = {32, data};
+  void *boxed[] = {&box, &gain, &n}, *whole[] = {&counted, &gain, &n};
+  run((void *)scale, boxed);
+  run((void *)scale, whole); // expected-warning {{points to 'Counted'}}
+}

@@ -111,3 +111,20 @@ void evaluatesOnce() {
   std::iter_swap(pinned + 1, ++next);
   cudaFreeHost(next);
 }
+
+struct Found {
+  int count;
+  float *items;
+};
+__global__ void collect(Found *found) { found->items[atomicAdd(&found->count, 1)] = 1; }
+__global__ void redirect(Found *found, float *to) { found->items = to; }
+
+float copiedBack(float *given) {
+  Found found = {0, onDevice()}, *device = upload(&found);
+  collect<<<1, 4>>>(device);
+  cudaMemcpy(&found, device, sizeof found, cudaMemcpyDeviceToHost);
+  float first = found.items[0]; // expected-warning {{host code reads device memory}}
+  redirect<<<1, 1>>>(device, given);
+  cudaMemcpy(&found, device, sizeof found, cudaMemcpyDeviceToHost);
+  return first + found.items[0];
+}

@@ -211,3 +211,30 @@ void closures() {
   each<<<1, 32>>>(4, [=] __device__(int i) { device[i] = weights[i]; });
   each<<<1, 32>>>(4, [=] __device__(auto i) { device[i] = inner(i); }); // expected-warning {{captured 'host'}}
 }
+
+void keptAcrossLaunches() {
+  Matrix host = {4, onDevice(), nullptr};
+  Matrix *device = upload(&host);
+  byPointer<<<1, 4>>>(device);
+  cudaFree(host.values);
+  byPointer<<<1, 4>>>(device); // expected-warning {{freed memory through 'm->values'}}
+  setValues<<<1, 1>>>(device, onDevice());
+  cudaDeviceSynchronize();
+}
+
+void replacedBeforeItIsFreed() {
+  float *first = onDevice(), **table = upload(&first);
+  rows<<<1, 4>>>(table);
+  each<<<1, 1>>>(1, [table, next = onDevice()] __device__(int) { *table = next; });
+  cudaFree(first);
+  rows<<<1, 4>>>(table);
+}
+
+void uploadedTooEarly() {
+  Matrix host;
+  memset(&host, 0, sizeof host);
+  Matrix *early = upload(&host);
+  host.values = onDevice();
+  byPointer<<<1, 4>>>(upload(&host));
+  byPointer<<<1, 4>>>(early); // expected-warning {{through 'm->values', which is null}}
+}

@@ -183,3 +183,20 @@ int main() {
   fill<<<1, 1>>>(lazyTile().cells);
   fill<<<1, 1>>>(wrongTile.cells); // expected-warning {{host memory}}
 }
+
+void listedMaps() {
+  const std::map<std::string, float *> named = {{"in", onDevice()}, {"out", onHost()}};
+  fill<<<1, 1>>>(named.at("in"));
+  fill<<<1, 1>>>(named.at("out")); // expected-warning {{host memory through 'p'}}
+}
+
+void largerOfTwo() {
+  float *grown = nullptr, *stuck = nullptr;
+  int capacity = 0;
+  if (std::min(capacity, 32) < 32)
+    grown = onDevice();
+  if (std::clamp(std::max(capacity, 32), 1, 64) < 32)
+    stuck = onDevice();
+  fill<<<1, 1>>>(grown);
+  fill<<<1, 1>>>(stuck); // expected-warning {{through 'p', which is null}}
+}
