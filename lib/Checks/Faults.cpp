@@ -145,7 +145,9 @@ std::optional<Fault> judgeAccess(Execution &Run, const DeviceAccess &Access,
       mayHaveMoved(Run, Worst->Pointer) ||
       (!(Where == Space::Host && Path.isCapturedThis()) &&
        !happensRegardless(Run))) {
-    Run.doubt(Path);
+    // Placeholders come in crowds, and one stands for a launch's others.
+    if (!isPlaceholder(Where) || Run.Launch->Reported.insert("empty").second)
+      Run.doubt(Path);
     return std::nullopt;
   }
   Fault Found = {Where, *Worst, IsPartial, std::move(Key),

@@ -57,6 +57,13 @@ BlindSpot describeGap(const Program &Code, const Gap &Found) {
             "device code passes memory that it may not be able to use to " +
                 Name + ", whose body is out of sight",
             "add the file that defines it to the run"};
+  case Gap::Type::NoModel:
+    return {Where, "no-model",
+            "host code in " + Name + " hands device memory to " +
+                (Found.Detail.empty() ? "the standard library"
+                                      : "'" + Found.Detail + "'") +
+                ", and what that does with it is not followed",
+            "check that the host does not use the memory that way"};
   case Gap::Type::FromKernel:
     return {Where, "other-writer",
             "host code in " + Name +

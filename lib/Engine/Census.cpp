@@ -120,6 +120,10 @@ static bool isFromLibrary(const Program &Code, FunctionRef F,
          Code.place({F.Unit, P.Place}).InSystemHeader;
 }
 
+static bool hasMemory(const Provenance &Pointer) {
+  return Pointer.Kind != Kind::Untraced && Pointer.Where != Space::Null;
+}
+
 void Census::describe(const Tally &Launch, LaunchReport &Report,
                       Coverage *Seen) const {
   Report.Sizes = Launch.Sizes;
@@ -156,20 +160,23 @@ void Census::describe(const Tally &Launch, LaunchReport &Report,
       const Provenance &Pointer = Next();
       List(Name + M.Path, Pointer);
       bool IsCounted = M.UserLength || CountsWhole;
-      bool HasMemory =
-          Pointer.Kind != Kind::Untraced && Pointer.Where != Space::Null;
-      for (const InnerPointer &Inner : M.Behind)
-        if (const Provenance &Held = Next(); IsCounted && HasMemory) {
-          ++Seen->Pointers;
-          if (Held.Kind == Kind::Untraced)
-            AddUntraced(Name + M.Path + Inner.Path, Held.Why);
-        }
+      bool Leads = IsCounted && hasMemory(Pointer), LeadsFurther = false;
+      for (const InnerPointer &Inner : M.Behind) {
+        const Provenance &Held = Next();
+        if (!Leads || (Inner.IsFurther && !LeadsFurther))
+          continue;
+        LeadsFurther = Inner.IsFurther || hasMemory(Held);
+        ++Seen->Pointers;
+        if (Held.Kind == Kind::Untraced)
+          AddUntraced(Name + M.Path.substr(0, M.UserLength) + Inner.Path,
+                      Held.Why);
+      }
       if (!IsCounted)
         continue;
       Group &Whole = Groups[llvm::StringRef(M.Path).take_front(M.UserLength)];
       if (Pointer.Kind == Kind::Untraced && !Whole.Untraced)
         Whole.Untraced = &Pointer;
-      Whole.HasMemory |= HasMemory;
+      Whole.HasMemory |= hasMemory(Pointer);
     }
     Seen->Pointers += Groups.size();
     for (const auto &[Path, Whole] : Groups)

@@ -163,11 +163,12 @@ void Execution::doubt(const KernelPath &Path) {
            Launch->Kernel, Path.Text});
 }
 
-void Execution::doubt(Gap::Type Kind, PlaceRef Place) {
+void Execution::doubt(Gap::Type Kind, PlaceRef Place, llvm::StringRef Detail) {
   uint32_t Call = frame().Call;
   Place = leaveSystemHeaders(Place, Call);
   if (!IsRehearsal)
-    noteGap({Kind, Place, Calls[Call].Callee});
+    noteGap({Kind, Place, Calls[Call].Callee,
+             Call == frame().Call ? Detail.str() : ""});
 }
 
 void Execution::noteGap(Gap Found) {

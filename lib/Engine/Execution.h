@@ -229,7 +229,7 @@ public:
   /// evidence falls short.
   void doubt(const KernelPath &Path);
   /// Notes a gap at a place in the host code that is running.
-  void doubt(Gap::Type Kind, PlaceRef Place);
+  void doubt(Gap::Type Kind, PlaceRef Place, llvm::StringRef Detail = "");
   void noteGap(Gap Found);
 
   // Traces.cpp.

@@ -384,10 +384,13 @@ Value Interpreter::computeLibrary(const Node &N, llvm::ArrayRef<Value> In) {
     request(N, In);
     release(placeOf(N), textOf(N), named<ops::Free>(In).Pointer);
     break;
-  case Op::Discard:
+  case Op::Discard: {
+    Value Pointer = named<ops::Discard>(In).Pointer;
     mayHaveWaited();
-    discard(named<ops::Discard>(In).Pointer, N.is(Node::KeepsFirst));
+    if (!N.is(Node::IfFull) || !Pool.target(Pool[Pointer]).HasSpareRoom)
+      discard(Pointer, N.is(Node::KeepsFirst));
     break;
+  }
   case Op::Register:
     setRegistered(named<ops::Register>(In).Pointer,
                   named<ops::Register>(In).Bytes);

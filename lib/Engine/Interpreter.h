@@ -131,6 +131,7 @@ private:
   // Unseen.cpp: what code that is not followed may do.
   Value callOutOfSight(FunctionRef Callee, const Arguments &Passed,
                        const Node &Site);
+  bool carriesDeviceMemory(const Arguments &Passed);
   void forgetFootprint(FunctionRef Callee, const Arguments &Passed);
   void handOver(Value Address, Handover How = {});
   /// Whether host code may get at that memory by ways that are not followed.

@@ -182,12 +182,16 @@ Arguments Interpreter::launchPointers() {
         continue;
       Value Outer = IsAddress ? readPointer(Holder, M.Offset) : Holder;
       Pointers.push_back(Outer);
-      for (const InnerPointer &Inner : M.Behind)
-        Pointers.push_back(Pool.map(Pool.asPointer(Outer), [&](Value Item) {
-          return Pool.target(Pool[Item]).isEmpty()
-                     ? Item
-                     : readPointer(Item, Inner.Offset);
-        }));
+      Value Middle = 0;
+      for (const InnerPointer &Inner : M.Behind) {
+        Pointers.push_back(Pool.map(
+            Pool.asPointer(Inner.IsFurther ? Middle : Outer), [&](Value Item) {
+              return Pool.target(Pool[Item]).isEmpty()
+                         ? Item
+                         : readPointer(Item, Inner.Offset);
+            }));
+        Middle = Inner.IsFurther ? Middle : Pointers.back();
+      }
     }
   };
   for (auto [P, Argument] :

@@ -252,9 +252,14 @@ Value Interpreter::load(const Node &N, Value Address) {
   if (!Launch)
     return Loaded;
   // Memory that the host has cleared holds null pointers.
-  bool IsCleared = N.is(Node::IsPointer) && Pool[Loaded].isNumber(0) &&
-                   Memory.onlyTarget(Address) < Launch->FirstObject;
-  Loaded = IsCleared ? Pool.null({}) : Loaded;
+  bool IsCleared =
+      N.is(Node::IsPointer) &&
+      Pool.anyLeaf(Loaded, [](const Term &T) { return T.isNumber(0); }) &&
+      Memory.onlyTarget(Address) < Launch->FirstObject;
+  if (IsCleared)
+    Loaded = Pool.map(Loaded, [&](Value Item) {
+      return Pool[Item].isNumber(0) ? Pool.null({}) : Item;
+    });
   if (!Pool[Loaded].hasAddress())
     return Loaded;
 

@@ -86,6 +86,8 @@ struct Gap {
     Undecided,
     /// The same of the host.
     UndecidedOnHost,
+    /// Host code hands device memory to a standard function without a model.
+    NoModel,
     /// The host follows a pointer that a kernel may have written.
     FromKernel,
   };

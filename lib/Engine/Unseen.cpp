@@ -135,6 +135,17 @@ void Interpreter::forgetGlobals() {
       Memory.forgetReachable(Pool.pointer(Id));
 }
 
+/// Whether an argument points to it, or is an object that does, as a view is.
+bool Interpreter::carriesDeviceMemory(const Arguments &Passed) {
+  bool Found = false;
+  Memory.walk(Passed, [&](ByteRange Range, unsigned Hops) {
+    Found |= !Pool.object(Range.Id).MayBeManaged &&
+             Memory.spaceOf(Pool.pointer(Range.Id)) == Space::Device;
+    return !Hops;
+  });
+  return Found;
+}
+
 /// Without a Callee, it may be any function.
 Value Interpreter::callOutOfSight(FunctionRef Callee, const Arguments &Passed,
                                   const Node &Site) {
@@ -152,6 +163,10 @@ Value Interpreter::callOutOfSight(FunctionRef Callee, const Arguments &Passed,
       }))
     noteGap(
         {Gap::Type::NoBody, inUserCode(placeOf(Site), frame().Call), Callee});
+
+  if (F.is(Function::IsStandard) && StartsOnHost && !OnDevice &&
+      Whole.Goal == Effort::Thorough && carriesDeviceMemory(Passed))
+    doubt(Gap::Type::NoModel, placeOf(Site), F.Name);
 
   if (IsProbing)
     raise(&Checker::onUnseenCall, F, Passed);

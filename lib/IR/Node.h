@@ -187,6 +187,7 @@ struct Node {
     KeepsContents = 2, ///< Access: it writes nothing that is tracked.
     MayOnlyRead = 4,   ///< Access: it is not known to write.
     KeepsFirst = 1,    ///< Clobber, Discard: only what the bytes point to.
+    IfFull = 2,        ///< Discard: not if the container may have spare room.
     IsRemote = 8,  ///< Memory: a library does it, on the side where that lies.
     IsSignal = 16, ///< Memory: it is volatile, or atomic for the whole system.
     IsAtomic = 32, ///< Memory.

@@ -58,8 +58,12 @@ struct InnerPointer {
   /// Such as "->next" or "[0]".
   std::string Path;
   int64_t Offset = 0;
+  /// It lies behind the last one before it that does not.
+  bool IsFurther = false;
 
-  template <class Archive> void fields(Archive &A) { A(Path, Offset); }
+  template <class Archive> void fields(Archive &A) {
+    A(Path, Offset, IsFurther);
+  }
 };
 
 /// A scalar within a parameter or class, or an array of them.
@@ -74,7 +78,8 @@ struct Member {
   uint32_t UserLength = 0;
   /// Where in Path the name of the innermost capture begins; zero if none does.
   uint32_t CaptureStart = 0;
-  /// For a pointer that the user declared.
+  /// One step, or two through a table of pointers. None where a library points
+  /// to its own classes.
   std::vector<InnerPointer> Behind;
 
   template <class Archive> void fields(Archive &A) {

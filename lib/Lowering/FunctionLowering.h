@@ -211,6 +211,8 @@ private:
   /// Yields the kernel's address.
   Id addKernel(Function Kernel);
   Id algorithmLaunch(const AlgorithmLaunch &Found, const CallParts &Call);
+  Id elementFor(const clang::CXXMethodDecl &Operator,
+                const AlgorithmLaunch &Found, const CallParts &Call);
   void lowerAlgorithmKernel(const AlgorithmLaunch &Found,
                             const CallParts &Call);
   void recordSite(const clang::CUDAKernelCallExpr &E);

@@ -86,10 +86,52 @@ Id FunctionLowering::chevronLaunch(const CUDAKernelCallExpr &E) {
   return sequence(Steps);
 }
 
+/// What a functor gets first, if just one of the ranges has such elements and
+/// they can hold pointers; else zero.
+Id FunctionLowering::elementFor(const CXXMethodDecl &Operator,
+                                const AlgorithmLaunch &Found,
+                                const CallParts &Call) {
+  if (Operator.param_empty())
+    return 0;
+  QualType Wanted = Operator.getParamDecl(0)->getType();
+  QualType Type =
+      Wanted.getNonReferenceType().getCanonicalType().getUnqualifiedType();
+  if (!size(Type) || !holdsPointers(Type))
+    return 0;
+  Id Start = 0;
+  for (auto [Slot, Index] : llvm::enumerate(Found.DeviceArguments)) {
+    const Expr &E = *Call.Arguments[Index];
+    // Another kind of iterator may yield anything.
+    if (contiguousElement(E.getType()).isNull() &&
+        typeNamed(E.getType()->getAsCXXRecordDecl(), "iterator_category")
+            .getTypePtrOrNull())
+      return 0;
+    if (contiguousElement(E.getType()) != Type)
+      continue;
+    // The range may be only an output.
+    if (Start || Slot)
+      return 0;
+    Start = node(Op::Slot, {}, 0);
+    if (isAggregate(E.getType()))
+      Start = load(Start, Context.VoidPtrTy, E.getExprLoc());
+  }
+  if (!Start)
+    return 0;
+  Id Address =
+      node(Op::Index, {Start, unknown({}, Traits::PerThread)}, size(Type));
+  if (Wanted->isReferenceType())
+    return Address;
+  if (!isAggregate(Type))
+    return load(Address, Type, Call.Loc);
+  return temporary(Type, Call.Loc,
+                   [&](Id Own) { return copy(Own, Address, Type, Call.Loc); });
+}
+
 void FunctionLowering::lowerAlgorithmKernel(const AlgorithmLaunch &Found,
                                             const CallParts &Call) {
   Target.NumSlots = Target.NumArguments = Found.DeviceArguments.size();
-  Ids Steps;
+  // The functors come first, while the elements are still known.
+  Ids Steps, Accesses;
   for (auto [Slot, Index] : llvm::enumerate(Found.DeviceArguments)) {
     const Expr &E = *Call.Arguments[Index];
     StringRef Name = Index < Call.Callee->getNumParams()
@@ -101,19 +143,23 @@ void FunctionLowering::lowerAlgorithmKernel(const AlgorithmLaunch &Found,
     for (const DeviceUse &Use : deviceUses(E.getType(), Context)) {
       Id Address = offset(Argument, Use.Offset);
       if (Use.Operator) {
-        Steps.push_back(invoke(*Use.Operator,
-                               Use.Operator->isStatic() ? Ids{} : Ids{Address},
-                               {}, E.getExprLoc()));
+        Ids Passed = Use.Operator->isStatic() ? Ids{} : Ids{Address};
+        if (Id Element = isAggregate(Use.Operator->getReturnType())
+                             ? 0
+                             : elementFor(*Use.Operator, Found, Call))
+          Passed.push_back(Element);
+        Steps.push_back(invoke(*Use.Operator, Passed, {}, E.getExprLoc()));
         continue;
       }
       Id Pointer = isAggregate(E.getType())
                        ? load(Address, Context.VoidPtrTy, E.getExprLoc())
                        : Argument;
-      Steps.push_back(
+      Accesses.push_back(
           flagged(at(node(Op::Access, {Pointer}), E.getExprLoc()),
                   Use.MayWrite ? Node::Writes | Node::MayOnlyRead : 0));
     }
   }
+  llvm::append_range(Steps, Accesses);
   llvm::append_range(Target.Mentions, std::exchange(Mentioned, {}));
   finish(sequence(Steps));
 }

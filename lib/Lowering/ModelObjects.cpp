@@ -531,6 +531,19 @@ Operand ModelLowering::objectPrimitive(const ModelExpr &E, const Operands &In) {
                                Node::KeepsFirst)
                 : 0};
   }
+  case Primitive::Relocate: {
+    Operand Element = pointee(In[0]);
+    const CXXRecordDecl *Record =
+        Host.size(Element.Type) && Element.Type->isRecordType()
+            ? recordOf(Element.Type)
+            : nullptr;
+    return {Record && Record->hasNonTrivialDestructor() &&
+                    Record->hasSimpleCopyConstructor() &&
+                    Record->hasTrivialCopyConstructor()
+                ? Host.flagged(Host.node(Op::Discard, {Element.Node}),
+                               Node::KeepsFirst | Node::IfFull)
+                : 0};
+  }
   case Primitive::ConstructElements:
     return {constructElements(In[0], In[1])};
   case Primitive::Owner:

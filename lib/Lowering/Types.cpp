@@ -133,8 +133,8 @@ public:
                Layout &Result)
       : Context(Context), Models(Models), PlaceOf(PlaceOf), Result(Result) {}
 
-  /// A pointer's target is looked at too.
-  bool LooksBehind = false;
+  /// How far to look behind a pointer.
+  unsigned Steps = 0;
 
   void add(QualType Type, const std::string &Path, int64_t Offset,
            SourceLocation Loc, uint32_t UserLength, unsigned Depth) {
@@ -148,9 +148,11 @@ public:
     if (!Class) {
       Result.Members.push_back({Prefix, kindOf(Element), Offset, Size,
                                 PlaceOf(Loc), UserLength, CaptureStart});
-      if (LooksBehind && UserLength == Path.size() &&
-          !Element->getPointeeType().isNull())
-        Result.Members.back().Behind = pointersIn(Element->getPointeeType());
+      if (QualType Target = Element->getPointeeType();
+          Steps && !Target.isNull() &&
+          (UserLength == Path.size() || Target->isPointerType() ||
+           isUsers(Target->getAsRecordDecl())))
+        Result.Members.back().Behind = pointersIn(Target);
       return;
     }
     Class = Class->getDefinition();
@@ -176,9 +178,7 @@ public:
                            .getBaseClassOffset(BaseClass)
                            .getQuantity(),
               Loc, UserLength, Depth + 1);
-    const SourceManager &SM = Context.getSourceManager();
-    bool IsUsers =
-        !SM.isInSystemHeader(SM.getExpansionLoc(Class->getLocation()));
+    bool IsUsers = isUsers(Class);
     for (const FieldDecl *Field : Class->fields()) {
       StringRef FieldName = nameOf(*Field);
       const LambdaCapture *Capture = captureOf(*Field);
@@ -196,6 +196,12 @@ public:
   }
 
 private:
+  bool isUsers(const RecordDecl *Class) const {
+    const SourceManager &SM = Context.getSourceManager();
+    return Class &&
+           !SM.isInSystemHeader(SM.getExpansionLoc(Class->getLocation()));
+  }
+
   /// Of an object of a library's class, only the first counts.
   std::vector<InnerPointer> pointersIn(QualType Type) {
     constexpr size_t MaxPointers = 16;
@@ -203,18 +209,23 @@ private:
     std::vector<InnerPointer> Found;
     if (!Class && !Type->isPointerType())
       return Found;
-    if (Class && Class->isPolymorphic())
+    if (Class && Class->isDynamicClass())
       Found.push_back({"->(virtual table)"});
     Layout Inner;
-    LayoutWalker(
-        Context, Models, [](SourceLocation) { return 0; }, Inner)
-        .add(Type, "", 0, SourceLocation(), 0, 0);
+    auto Nowhere = [](SourceLocation) { return 0U; };
+    LayoutWalker Walker(Context, Models, Nowhere, Inner);
+    // A class may have very many pointers to as many others.
+    Walker.Steps = Type->isPointerType() ? Steps - 1 : 0;
+    Walker.add(Type, "", 0, SourceLocation(), 0, 0);
     for (const Member &M : Inner.Members) {
       std::string Path =
           M.UserLength ? "->" + M.Path.substr(1, M.UserLength - 1) : "[0]";
-      if (M.Kind == TypeKind::Pointer && Found.size() < MaxPointers &&
-          (Found.empty() || Found.back().Path != Path))
-        Found.push_back({std::move(Path), M.Offset});
+      if (M.Kind != TypeKind::Pointer || Found.size() >= MaxPointers ||
+          (!Found.empty() && Found.back().Path == Path))
+        continue;
+      Found.push_back({Path, M.Offset});
+      for (const InnerPointer &Next : M.Behind)
+        Found.push_back({Path + Next.Path, Next.Offset, /*IsFurther=*/true});
     }
     return Found;
   }
@@ -242,7 +253,7 @@ Layout describeLayout(QualType Type, const ASTContext &Context,
   if (const RecordDecl *Class = Type->getAsRecordDecl())
     Result.Place = PlaceOf(Class->getLocation());
   LayoutWalker Walker(Context, Models, PlaceOf, Result);
-  Walker.LooksBehind = true;
+  Walker.Steps = 2;
   Walker.add(Type, "", 0, SourceLocation(), 0, 0);
   return Result;
 }

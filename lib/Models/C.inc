@@ -20,10 +20,10 @@
 "memset (p, byte, bytes): fill(p, byte, bytes); return p",
 
 // Functions that use memory and keep no pointer.
-"strlen (s): read(s); return input()",
+"strlen|atoi|atol|atof (s): read(s); return input()",
 "strcmp (a, b): read(a); read(b); return text(a) == text(b) ? 0 : input() ? 1 "
     ": -1",
-"memcmp|strcat|strcpy|strncpy|fgets|fputs|puts|fread|fwrite|read|write|scanf|fscanf|sscanf "
+"memcmp|strncmp|strcat|strcpy|strncpy|fgets|fputs|puts|fread|fwrite|read|write|scanf|fscanf|sscanf "
     "(...): touch(...); return input()",
 "printf (format, ...): print(format, ...); return input()",
 "fprintf (file, format, ...): print(format, ...); return input()",

@@ -51,6 +51,9 @@
 "cudaMemcpyToSymbolAsync (to, from, bytes, offset, kind, stream): runtime_copy(symbol(to) + offset, from, bytes, kind, stream); return 0",
 "cudaMemcpyFromSymbol (to, from, bytes, offset, kind): runtime_copy(to, symbol(from) + offset, bytes, kind); return 0",
 "cudaMemcpyFromSymbolAsync (to, from, bytes, offset, kind, stream): runtime_copy(to, symbol(from) + offset, bytes, kind, stream); return 0",
+"cudaGraphAddMemcpyNodeToSymbol (node, graph, after, count, to, ...): write(node, 8); forget(graph, symbol(to)); return unknown()",
+"cudaGraphMemcpyNodeSetParamsToSymbol (node, to, ...): forget(symbol(to)); return unknown()",
+"cudaGraphExecMemcpyNodeSetParamsToSymbol (exec, node, to, ...): forget(exec, symbol(to)); return unknown()",
 
 // Rows keep their places only if the two pitches are equal.
 "cudaMemcpy2D (to, to_pitch, from, from_pitch, width, height, kind): change(to); runtime_copy(to, from, to_pitch == from_pitch && width == to_pitch ? width * height : width + 0, kind); return 0",

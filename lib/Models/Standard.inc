@@ -24,6 +24,14 @@
 "std::for_each (first: iterator, last, f): for (i < address(last) - "
     "address(first)) invoke(f, address(first)[i]); return f",
 
+// Streams and text.
+"std::basic_ostream::write (p, count): if (usually(count, 1)) read(p); return *this",
+"std::basic_ostream::operator<< (p: pointer): return *this",
+"std::operator<< (out, s: text): read(s); return out",
+"std::basic_istream::read|getline|get (p: pointer, count, ...): if (usually(count, 1)) write(p); return *this",
+"std::basic_istream::operator>> (x): touch(x); return *this",
+"std::from_chars|to_chars (first, last, ...): if (usually(last - first, 1)) touch(first); touch(...)",
+
 // Threads.
 "std::thread|jthread::constructor (f: callable, ...): concurrently(invoke(f, "
     "...))",

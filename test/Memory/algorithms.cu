@@ -4,6 +4,7 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/util_allocator.cuh>
 #include <thrust/copy.h>
+#include <thrust/count.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #include <thrust/host_vector.h>
@@ -112,4 +113,20 @@ float fromCache(cub::CachingDeviceAllocator &cache) {
   cache.DeviceAllocate((void **)&d, 128);
   fill<<<1, 1>>>(d);
   return d[0]; // expected-warning {{host code reads device memory}}
+}
+
+struct Shape {
+  const float *colour;
+};
+struct IsLit {
+  __host__ __device__ bool operator()(const Shape &s) const { return *s.colour > 0; }
+};
+void pointersInElements() {
+  Shape good = {onDevice()}, bad = {onHost()};
+  Shape *lit = upload(&good), *dark = upload(&bad), *out = onDevice<Shape>();
+  thrust::copy_if(thrust::device, lit, lit + 1, out, IsLit());
+  // The functor sees the stencil alone.
+  thrust::copy_if(thrust::device, dark, dark + 1, lit, out, IsLit());
+  Shape *again = upload(&bad);
+  thrust::count_if(thrust::device, again, again + 1, IsLit()); // expected-warning {{host memory through}}
 }

@@ -2,6 +2,7 @@
 // RUN: %verify %s -std=c++20
 #include "Inputs/common.h"
 #include <algorithm>
+#include <iostream>
 #include <numeric>
 #include <span>
 #include <thrust/device_vector.h>
@@ -127,4 +128,18 @@ float copiedBack(float *given) {
   redirect<<<1, 1>>>(device, given);
   cudaMemcpy(&found, device, sizeof found, cudaMemcpyDeviceToHost);
   return first + found.items[0];
+}
+
+void streamsAndText(std::ostream &out, std::istream &in) {
+  char *host = onHost<char>(), *text = onDevice<char>();
+  float *d = onDevice();
+  out << host << d << static_cast<void *>(text) << std::string(text, 0);
+  in.read(host, 4) >> onHost()[0];
+  out.write(text, 4); // expected-warning {{reads device memory}}
+  out << text; // expected-warning {{reads device memory}}
+  in >> d[0]; // expected-warning {{writes device memory}}
+  std::string(text, 4); // expected-warning {{reads device memory}}
+  std::vector<float> own;
+  own.insert(own.end(), d, d);
+  own.assign(d, d + 4); // expected-warning {{reads device memory}}
 }

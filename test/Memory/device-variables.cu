@@ -10,7 +10,7 @@ using Unary = float (*)(float);
 __device__ float twice(float x) { return 2 * x; }
 
 __device__ float storage[32];
-__device__ float *never, *uploaded, *bound, *assigned, *deep, *shared;
+__device__ float *never, *uploaded, *bound, *assigned, *deep, *shared, *byGraph;
 __device__ float *given = storage;
 __device__ Unary chosen = twice;
 __constant__ Table unsent, sent;
@@ -79,6 +79,15 @@ int main() {
   setDeep<<<1, 1>>>(1);
   through<&deep><<<1, 32>>>();
   afterBarrier<<<1, 32>>>();
+
+  cudaGraph_t graph;
+  cudaGraphNode_t node;
+  cudaGraphExec_t exec;
+  cudaGraphCreate(&graph, 0);
+  cudaGraphAddMemcpyNodeToSymbol(&node, graph, nullptr, 0, byGraph, &d, sizeof d, 0, cudaMemcpyHostToDevice);
+  cudaGraphInstantiate(&exec, graph, 0);
+  cudaGraphLaunch(exec, 0);
+  through<&byGraph><<<1, 32>>>();
 
   cudaFree(d);
   through<&bound><<<1, 32>>>(); // expected-warning {{freed memory through 'bound'}}
