@@ -1,8 +1,9 @@
 """Measures the time from an edit to its diagnostics, in stock clangd and behind our proxy.
 
 Both servers run side by side and get the same edits in turn. The stock one is given the
-command that the proxy gives its own. The times are those of the clock. A machine's speed drifts,
-so each edit gives a ratio of its own, and the servers take turns to go first.
+command that the proxy gives its own, but keeps Clang's header for textures unless asked. The
+times are those of the clock. A machine's speed drifts, so each edit gives a ratio of its own,
+and the servers take turns to go first.
 """
 
 import json
@@ -10,6 +11,7 @@ import os
 import statistics
 import subprocess
 import time
+from argparse import Namespace
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator
@@ -65,7 +67,7 @@ def ratio(ours: Latency, stock: Latency) -> Latency:
     return Latency(*(mine / its for mine, its in zip(vars(ours).values(), vars(stock).values())))
 
 
-def translated(launchlint: Path, clangd: str, flags: list[str], path: Path) -> Json:
+def translated(launchlint: Path, clangd: str, flags: list[str], path: Path, light: bool) -> Json:
     """What the proxy tells clangd about a file, as clangd's settings."""
     opened = {"textDocument": {"uri": path.as_uri()}}
     body = json.dumps({"method": "textDocument/didOpen", "params": opened})
@@ -75,16 +77,21 @@ def translated(launchlint: Path, clangd: str, flags: list[str], path: Path) -> J
         stdout=subprocess.PIPE,
     ).stdout.decode()
     first = json.JSONDecoder().raw_decode(answer, answer.index("{"))[0]
-    return {"settings": {"compilationDatabaseChanges": first["params"]["changes"]}}
+    changes = first["params"]["changes"]
+    for change in changes.values():
+        words = change["compilationCommand"]
+        words[:] = [word for word in words if light or not word.endswith("/include/light")]
+    return {"settings": {"compilationDatabaseChanges": changes}}
 
 
 def latencies(
-    database: Path, files: list[Path], clangd: str, programs: Path, edits: int, control: bool
+    database: Path, files: list[Path], clangd: str, programs: Path, options: Namespace
 ) -> Iterator[tuple[Path, Latency, Latency]]:
     """For each file, the median times of the stock server, and ours as median ratios.
 
     As a control, a second stock server takes the place of ours.
     """
+    edits, control = options.edits, options.control
     # Indexing in the background would take the processor from the edits.
     (database / "clangd").mkdir()
     (database / "clangd/config.yaml").write_text("Index:\n  StandardLibrary: No\n")
@@ -94,7 +101,7 @@ def latencies(
     second = [clangd, *flags] if control else ours
     with Server([clangd, *flags], database, env) as stock, Server(second, database, env) as other:
         for path in files:
-            settings = translated(programs / "launchlint", clangd, flags, path)
+            settings = translated(programs / "launchlint", clangd, flags, path, options.light)
             text = path.read_text(errors="replace")
             for server in (stock, other):
                 if control or server is stock:

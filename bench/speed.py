@@ -159,8 +159,7 @@ class Bench:
         programs = Path(self.launchlint).parent
         ratios: dict[str, list[float]] = {"diagnostics": [], "completion": [], "findings": []}
         rows = []
-        edits, control = self.options.edits, self.options.control
-        for path, stock, ours in latencies(database, files, clangd, programs, edits, control):
+        for path, stock, ours in latencies(database, files, clangd, programs, self.options):
             for name, seen in ratios.items():
                 seen.append(getattr(ours, name))
             rows.append(
@@ -215,6 +214,7 @@ def main() -> None:
     parser.add_argument("--clangd", default="clangd-22", help="the stock server")
     parser.add_argument("--edits", type=int, default=15, help="for each file")
     parser.add_argument("--control", action="store_true", help="compare clangd with itself")
+    parser.add_argument("--light", action="store_true", help="give it the proxy's headers too")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         getattr(Bench(options, Path(scratch)), options.what)()

@@ -89,6 +89,10 @@ std::string fallbackHeaderDirectory() {
   return installPrefix() + "/share/launchlint/include/fallback";
 }
 
+std::string lightHeadersFlag() {
+  return "-isystem" + installPrefix() + "/share/launchlint/include/light";
+}
+
 Error checkInstallation() {
   if (clangResourceDirectory().empty())
     return createStringError(

@@ -35,6 +35,10 @@ bool isOwnInclude(llvm::StringRef Flag);
 /// Headers that are used only where the system has none of the same name.
 std::string fallbackHeaderDirectory();
 
+/// The flag that puts lighter headers in the place of some of Clang's, for a
+/// parse that generates no code.
+std::string lightHeadersFlag();
+
 /// Fails, and says what to install, if any of these is missing.
 llvm::Error checkInstallation();
 

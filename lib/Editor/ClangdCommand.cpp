@@ -96,8 +96,8 @@ ClangdCommands::commandFor(const DatabaseEntry &Entry, const Translation &Flags,
   // Launches happen on the host. A choice in the command comes later, and wins.
   std::vector<std::string> Words{clangProgram()};
   if (Flags.IsCuda)
-    Words.insert(Words.end(),
-                 {"--cuda-host-only", "-Wno-unknown-cuda-version"});
+    Words.insert(Words.end(), {"--cuda-host-only", "-Wno-unknown-cuda-version",
+                               lightHeadersFlag()});
   const std::vector<std::string> &Original = Flags.OriginalCommand;
   if (IsClangs && kindOfFile(Entry.File) != FileKind::Header &&
       any_of(Original, [](StringRef Flag) {

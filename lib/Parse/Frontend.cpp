@@ -210,7 +210,8 @@ void runClang(ArrayRef<std::string> Flags, StringRef File,
               llvm::function_ref<void(CompilerInvocation &)> Adjust,
               std::unique_ptr<FrontendAction> Action, ParseErrors &Errors) {
   std::vector<std::string> Command{clangProgram(), "-resource-dir",
-                                   clangResourceDirectory()};
+                                   clangResourceDirectory(),
+                                   lightHeadersFlag()};
   llvm::append_range(Command, Flags);
   Command.insert(Command.end(),
                  {"-fsyntax-only", "-Wno-everything", "-w", "-ferror-limit=0",

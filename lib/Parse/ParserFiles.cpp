@@ -9,8 +9,6 @@
 #include "Commands/Paths.h"
 #include "Parse/Chevrons.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/FormatAdapters.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 
@@ -87,21 +85,8 @@ ErrorOr<vfs::Status> ParserFiles::status(const Twine &Path) {
   return Status;
 }
 
-/// Clang's header for textures is a fifth of the runtime's parse. All that its
-/// handler does is to fetch a texel into its second argument, or to store that.
-constexpr StringLiteral TextureHeader = "/__clang_cuda_texture_intrinsics.h";
-constexpr StringLiteral TextureStandIn = R"(#pragma once
-template <class T, class... Ts> __device__ void __launchlint_texel(T *, Ts...);
-#define __nv_tex_surf_handler(operation, ...) __launchlint_texel(__VA_ARGS__)
-)";
-
 std::optional<std::string> ParserFiles::respell(StringRef Path,
                                                 StringRef Text) {
-  // A precompiled header holds each file to its size on disk.
-  if (Path.ends_with(TextureHeader))
-    return formatv("{0}",
-                   fmt_align(TextureStandIn, AlignStyle::Left, Text.size()))
-        .str();
   std::optional<std::string> Result = joinChevrons(Text);
   if (auto Dropped = dropPragmaMacros(Result ? StringRef(*Result) : Text))
     Result = std::move(Dropped);
