@@ -8,6 +8,9 @@
 //   the kind of memory. A null or unset pointer is often a placeholder, so
 //   there it may hang on nothing but the index of a thread that is sure to
 //   exist. No flag is tied to a lambda's 'this'.
+// - A pointer that the kernel finds in memory may be left over, so the access
+//   does not hang on a flag that it finds there too, or for freed memory on a
+//   count.
 //
 // Where the evidence falls short, that is a gap. But code out of sight is
 // trusted to choose a real pointer over a placeholder.
@@ -32,6 +35,23 @@ static bool happensUnless(Execution &Run, Condition Path,
 bool happensRegardless(Execution &Run) {
   return happensUnless(Run, Run.Memory.Now.Path, [](uint32_t, const Test &T) {
     return !T.IsBound && T.Kind == Traits::Opaque;
+  });
+}
+
+/// Whether it comes from memory at a place that is the same for all threads.
+static bool isSetting(const Values &Pool, Value V, unsigned Depth = 2) {
+  const Term &T = Pool[V];
+  if (T.is(Term::Type::Derived))
+    return Depth && (isSetting(Pool, T.left(), Depth - 1) ||
+                     isSetting(Pool, T.right(), Depth - 1));
+  return T.is(Term::Type::Read) && !T.position().Stride &&
+         (T.traits() & Traits::Data);
+}
+
+static bool mayBeLeftOver(Execution &Run, Space Where) {
+  return !happensUnless(Run, Run.Memory.Now.Path, [&](uint32_t, const Test &T) {
+    return (!T.IsBound || Where == Space::Freed) &&
+           (isSetting(Run.Pool, T.Left) || isSetting(Run.Pool, T.Right));
   });
 }
 
@@ -143,6 +163,7 @@ std::optional<Fault> judgeAccess(Execution &Run, const DeviceAccess &Access,
       (IsPartial && (Where != Space::Host ||
                      !isFreeChoice(Run, Worst->When, Access.Path))) ||
       mayHaveMoved(Run, Worst->Pointer) ||
+      (Path.IsShared && mayBeLeftOver(Run, Where)) ||
       (!(Where == Space::Host && Path.isCapturedThis()) &&
        !happensRegardless(Run))) {
     // Placeholders come in crowds, and one stands for a launch's others.

@@ -12,8 +12,11 @@ namespace launchlint {
 static std::pair<std::string, const char *> describe(Space Where,
                                                      const Trace &T) {
   std::string Through = " through " + pathOf(T);
-  const char *Allocate = "allocate it first; a function that does so must take "
-                         "the pointer by reference or by address";
+  const char *Allocate =
+      T.Path.IsShared ? "set it before the launch where the kernel reads it, "
+                        "as with cudaMemcpy or cudaMemcpyToSymbol"
+                      : "allocate it first; a function that does so must take "
+                        "the pointer by reference or by address";
   const char *UseGlobalMemory =
       "pass a child kernel global memory, or the value itself";
   switch (Where) {

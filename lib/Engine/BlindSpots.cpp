@@ -72,15 +72,15 @@ BlindSpot describeGap(const Program &Code, const Gap &Found) {
   case Gap::Type::UndecidedOnHost:
     return {Where, "undecided",
             "host code in " + Name +
-                " may use device memory; the condition is not understood",
+                " may use device memory, but that is not certain",
             "check that the two cannot meet"};
   case Gap::Type::Undecided:
     return {
         Where, "undecided",
         "kernel " + Name + " may use " +
             (Found.Detail.empty() ? "a pointer" : "'" + Found.Detail + "'") +
-            " where that points to memory that it cannot use; the condition is "
-            "not understood",
+            " where that points to memory that it cannot use, but that is not "
+            "certain",
         "check that the two cannot meet"};
   }
   llvm_unreachable("unknown gap");
@@ -95,6 +95,11 @@ BlindSpot describeUntraced(const Program &Code, const Location &Launch,
       "keep pointers to each kind of memory in variables of their own";
   switch (Why.Kind) {
   case Reason::Caller:
+    if (Why.Subject && Code.declaration(Why.Subject).is(Function::IsKernel))
+      return {Launch, "caller",
+              Pointer + "is passed on by kernel " + Name +
+                  ", whose own launches are counted apart",
+              ""};
     return {Launch, "caller",
             Pointer + "comes from a caller" +
                 (Why.Subject ? " of " + Name : "") + " that is not in this run",
@@ -108,6 +113,11 @@ BlindSpot describeUntraced(const Program &Code, const Location &Launch,
             Pointer + "lies in memory that nothing was seen to write",
             "check that it is set before a kernel reads it"};
   case Reason::NoBody:
+    if (Why.Subject && Code.declaration(Why.Subject).is(Function::IsLibrary))
+      return {Launch, "no-body",
+              Pointer + "comes from " + Name +
+                  ", which is a library's and has no model",
+              AddModel};
     return {
         Launch, "no-body",
         Pointer + (Why.Subject

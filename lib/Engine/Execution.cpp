@@ -143,6 +143,10 @@ void Execution::report(Finding What, const Trace &Evidence, llvm::StringRef Key,
         Evidence.RestsOnType, Evidence.Source.Kind == OriginKind::Container,
         Evidence.Path.isCapturedThis()},
        std::move(Stands)});
+  if (Launch && OnDevice) {
+    Candidates.back().When = Launch->Path;
+    Candidates.back().Doubt = gapAtLaunch(Evidence.Path);
+  }
   // Other fixes are asked for.
   if (!Launch)
     Candidates.back().Found.Origin = {};
@@ -156,12 +160,43 @@ void Execution::requestFix(PlaceRef Call, llvm::StringRef Replacement) {
   Last.Replacement = Replacement.str();
 }
 
-void Execution::doubt(const KernelPath &Path) {
-  noteGap({Gap::Type::Undecided,
-           siteIn(blame(Launch->Depth, Launch->Site, 0), Launch->Depth,
-                  Launch->Site),
-           Launch->Kernel, Path.Text});
+void Execution::doubtLaunches(size_t First, uint32_t FirstTest) {
+  auto Withdraws = [&](const Candidate &Next) {
+    bool Hangs =
+        Logic.dependsOn(Next.When, [&](uint32_t Number, const Test &T) {
+          return Number >= FirstTest && !T.IsAssumed;
+        });
+    if (Hangs)
+      noteGap(Next.Doubt);
+    return Hangs;
+  };
+  Candidates.erase(
+      llvm::remove_if(llvm::drop_begin(Candidates, First), Withdraws),
+      Candidates.end());
 }
+
+void Execution::settleCandidates() {
+  for (Candidate &Next : Candidates) {
+    if ((Next.Stands && !Next.Stands()) || Work.exhausted())
+      continue;
+    // The finding says more than a gap at its place would.
+    llvm::erase_if(Result.Gaps, [&](const Gap &Known) {
+      return Known.Kind == Gap::Type::NoModel
+                 ? Code.locate(Known.Place) == Next.Found.What.Where
+                 : Next.Doubt.Place && Known.repeats(Next.Doubt);
+    });
+    Result.Verdicts.push_back(std::move(Next.Found));
+  }
+}
+
+Gap Execution::gapAtLaunch(const KernelPath &Path) {
+  return {Gap::Type::Undecided,
+          siteIn(blame(Launch->Depth, Launch->Site, 0), Launch->Depth,
+                 Launch->Site),
+          Launch->Kernel, Path.Text};
+}
+
+void Execution::doubt(const KernelPath &Path) { noteGap(gapAtLaunch(Path)); }
 
 void Execution::doubt(Gap::Type Kind, PlaceRef Place, llvm::StringRef Detail) {
   uint32_t Call = frame().Call;
@@ -172,10 +207,8 @@ void Execution::doubt(Gap::Type Kind, PlaceRef Place, llvm::StringRef Detail) {
 }
 
 void Execution::noteGap(Gap Found) {
-  if (llvm::none_of(Result.Gaps, [&](const Gap &Known) {
-        return Known.Kind == Found.Kind && Known.Place == Found.Place &&
-               Known.Detail == Found.Detail;
-      }))
+  if (llvm::none_of(Result.Gaps,
+                    [&](const Gap &Known) { return Known.repeats(Found); }))
     Result.Gaps.push_back(std::move(Found));
 }
 

@@ -259,7 +259,18 @@ protected:
   struct Candidate {
     Verdict Found;
     llvm::unique_function<bool()> Stands;
+    /// For what a kernel does: the path to its launch, and the gap that would
+    /// take the finding's place.
+    Condition When = Always;
+    Gap Doubt;
   };
+
+  Gap gapAtLaunch(const KernelPath &Path);
+  /// Withdraws the findings in kernels, from the First on, whose launches hang
+  /// on a test from FirstTest on.
+  void doubtLaunches(size_t First, uint32_t FirstTest);
+  /// Makes verdicts of the candidates that stand.
+  void settleCandidates();
 
   PlaceRef leaveSystemHeaders(PlaceRef Place, uint32_t &Call) const;
   PlaceRef siteIn(size_t Level, size_t Depth, PlaceRef Last) const;

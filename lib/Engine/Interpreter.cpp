@@ -72,9 +72,7 @@ Outcome Interpreter::run() {
   Did.LeavesWork |= !Streams.isIdle();
 
   Work.Limit = Work.Spent + Options.WorkBudget;
-  for (Candidate &Next : Candidates)
-    if ((!Next.Stands || Next.Stands()) && !Work.exhausted())
-      Result.Verdicts.push_back(std::move(Next.Found));
+  settleCandidates();
   if (Summarizes)
     summarize(Returned);
   llvm::sort(Result.Followed,
@@ -348,13 +346,9 @@ Value Interpreter::computeLibrary(const Node &N, llvm::ArrayRef<Value> In) {
     return buffer(N, named<ops::Buffer>(In).Container);
   case Op::Count:
     return count(named<ops::Count>(In).Owner, N.number());
-  case Op::SymbolAddress: {
-    Value Symbol = named<ops::SymbolAddress>(In).Symbol;
-    noteSteering(Symbol);
+  case Op::SymbolAddress:
     request(N, In);
-    ObjectId Twin = Pool.object(Memory.onlyTarget(Symbol)).Twin;
-    return Twin ? Pool.pointer(Twin) : Pool.unknown(Traits::Opaque);
-  }
+    return symbolAddress(named<ops::SymbolAddress>(In).Symbol);
   case Op::MemoryType:
     return memoryType(named<ops::MemoryType>(In).Pointer);
   case Op::EndCapture:

@@ -174,6 +174,8 @@ private:
   void transfer(PlaceRef Site, llvm::StringRef Name, ops::Transfer Parts);
   void release(PlaceRef Site, llvm::StringRef Name, Value Pointer);
   void setRegistered(Value Pointer, std::optional<Value> Bytes);
+  Value symbolAddress(Value Symbol);
+  void runUnknownGraph();
   Value memoryType(Value Pointer);
   void reset(const Node &N);
   Condition capturing();
@@ -228,7 +230,7 @@ private:
   // Kernels.cpp.
   bool runKernel();
   Arguments receiveArguments();
-  Value withoutEmpty(Value New, Value Old);
+  Value afterKernel(Value New, Value Old, Condition Wrote);
   Value geometry(const Node &N);
   void access(Value Address, const Node &N, bool Writes);
   void useOnHost(Value Address);

@@ -81,6 +81,10 @@ Arguments Interpreter::receiveArguments() {
             Path.erase(At + 1, 1);
             Start -= At < Start;
           }
+          // Nobody knows the members of an algorithm's iterators.
+          if (Launch->Body->is(Function::IsAlgorithm) && !Start &&
+              !Path.empty() && !std::prev(After)->UserLength)
+            Path.clear();
           KernelPath Named = pathTo(Position, Path);
           Named.IsCapture |= Start != 0;
           Named.Start = Start ? Named.Text.size() - (Path.size() - Start) : 0;
@@ -91,18 +95,25 @@ Arguments Interpreter::receiveArguments() {
   return Received;
 }
 
-/// If Old points nowhere and New may point somewhere, New without its
-/// alternatives that are Old; else zero.
-Value Interpreter::withoutEmpty(Value New, Value Old) {
-  if (!Pool[Old].isNumber(0) && !Pool.target(Pool[Old]).isEmpty())
-    return 0;
-  Value Real = 0;
+/// What a cell holds after a launch, if one thread turned Old into New. That
+/// thread may not have the last word, which is as good as a flag out of sight.
+/// But a pointer that some thread sets is taken to be set.
+Value Interpreter::afterKernel(Value New, Value Old, Condition Wrote) {
+  auto IsOld = [&](Value Item) {
+    return Pool.anyLeaf(Old, [&](const Term &T) { return &T == &Pool[Item]; });
+  };
+  auto IsReal = [&](Value Item) {
+    return Pool[Item].hasAddress() && !Pool.target(Pool[Item]).isEmpty();
+  };
+  Value Written = 0;
   for (const Leaf &L : Pool.leaves(New))
-    if (Pool[L.Item].hasAddress() && !Pool.target(Pool[L.Item]).isEmpty())
-      Real = L.Item;
-  return Real ? Pool.map(New,
-                         [&](Value Item) { return Item == Old ? Real : Item; })
-              : 0;
+    if (!IsOld(L.Item) && !IsReal(Written))
+      Written = L.Item;
+  if (Written)
+    New =
+        Pool.map(New, [&](Value Item) { return IsOld(Item) ? Written : Item; });
+  bool WasEmpty = Pool[Old].isNumber(0) || Pool.target(Pool[Old]).isEmpty();
+  return WasEmpty && IsReal(Written) ? New : Pool.choose(Wrote, New, Old);
 }
 
 /// Returns whether the kernel was followed to its end.
@@ -147,14 +158,10 @@ bool Interpreter::runKernel() {
     Finished &= Memory.Now.isLive();
   }
   if (Finished && !Witnessed) {
-    // One thread's writes may or may not be the last word. But a pointer that
-    // some thread sets is taken to be set.
-    Condition Wrote = Pool.coinToss();
+    Condition Wrote = Logic.newTest({Traits::Opaque});
     Before.Memory = Memory.merge(Memory.Now.Memory, Before.Memory,
                                  [&](Value New, Value Old, int64_t) {
-                                   if (Value Set = withoutEmpty(New, Old))
-                                     return Set;
-                                   return Pool.choose(Wrote, New, Old);
+                                   return afterKernel(New, Old, Wrote);
                                  });
     raise(&Checker::onKernelEnd);
   }

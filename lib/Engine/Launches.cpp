@@ -181,6 +181,14 @@ Arguments Interpreter::launchPointers() {
       if (M.Kind != TypeKind::Pointer)
         continue;
       Value Outer = IsAddress ? readPointer(Holder, M.Offset) : Holder;
+      // A table goes by its first entry, but may have been filled only in part.
+      if (Value Last = M.Size > WordSize && IsAddress
+                           ? Pool.asPointer(readPointer(
+                                 Holder, M.Offset + M.Size - WordSize))
+                           : 0;
+          Pool.target(Pool[Last]).Initial == Space::Null &&
+          Memory.spaceOf(Outer) != Space::Null)
+        Outer = Pool.join(Outer, Last);
       Pointers.push_back(Outer);
       Value Middle = 0;
       for (const InnerPointer &Inner : M.Behind) {

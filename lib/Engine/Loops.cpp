@@ -4,7 +4,9 @@
 // exchanged pointers. What they changed is then generalised,
 // and the body runs again until a round changes nothing new. Reports count
 // from the first round and from that last one, which covers all the others.
-// What will not settle becomes unknown.
+// But a launch that only some rounds make may never come first, so the last
+// round alone judges what its kernel finds. What will not settle becomes
+// unknown.
 //
 //===----------------------------------------------------------------------===//
 
@@ -123,6 +125,8 @@ void Interpreter::loop(ops::Loop Parts) {
   evaluate(Test);
   uint64_t Start = Work.Spent;
   ObjectId FirstMade = Pool.nextObject();
+  size_t FirstFound = Candidates.size();
+  uint32_t FirstInBody = Logic.nextTest();
   for (unsigned Round = 1;; ++Round) {
     std::pair<int64_t, int64_t> Bounds = Pool.LastCompared;
     evaluate(Body);
@@ -156,6 +160,11 @@ void Interpreter::loop(ops::Loop Parts) {
   auto Earlier = std::exchange(frame().Pending, {});
   State General = Memory.Now;
   uint32_t FirstTest = Logic.nextTest();
+  evaluate(Test);
+  bool Changed = Memory.Now.isLive();
+  bool Repeats = Changed;
+  if (Repeats && !OnDevice)
+    doubtLaunches(FirstFound, FirstInBody);
   auto DropRound = [this, Found = Candidates.size(),
                     Done = Result.Followed.size()] {
     Candidates.resize(Found);
@@ -163,9 +172,6 @@ void Interpreter::loop(ops::Loop Parts) {
     if (Launch)
       Launch->Reported.clear();
   };
-  evaluate(Test);
-  bool Changed = Memory.Now.isLive();
-  bool Repeats = Changed;
   if (Repeats)
     General.Memory = Memory.merge(Entry, General.Memory,
                                   [&](Value Old, Value New, int64_t Size) {

@@ -99,7 +99,7 @@ ObjectId Interpreter::globalObject(GlobalRef Variable, bool DeviceView) {
                                             (IsSealed && !Did.WritesAnyGlobal)))
                      : Info.Initial != Space::Symbol && AtProgramStart &&
                            !Did.Launches && Variable.Unit == Root.Unit;
-  if (G.Initializer && IsFresh)
+  if (G.Initializer && IsFresh && !(G.MayBeSetEarly && Code.runsBeforeMain()))
     initialize(Id, Variable);
   Pool.object(Id).IsConstant = G.IsConstant;
   return Id;
@@ -277,7 +277,9 @@ Value Interpreter::load(const Node &N, Value Address) {
   KernelPath Path = pathOf(IsOwn ? Found.front().Item : Address);
   Path.IsShared |= !IsOwn;
   if (Holder.Kind == OriginKind::Global && Path.Text.empty())
-    Path.Text = Holder.Name.str() + (Member.empty() ? "" : "." + Member);
+    Path.Text = Holder.Name.str() + (!Member.empty()            ? "." + Member
+                                     : Source.Code == Op::Index ? "[]"
+                                                                : "");
   else if (!llvm::StringRef(Path.Text).ends_with("." + Member) &&
            !(IsOwn && Member.empty()))
     Path.Text += Member.empty() ? "[]" : "->" + Member;

@@ -21,7 +21,9 @@ std::string Origin::describe(llvm::StringRef Adverb) const {
   case OriginKind::Temporary:
     return "a temporary object is made on the stack" + Here;
   case OriginKind::Global:
-    return Quoted + " is a static variable" +
+    return Quoted +
+           (IsOnDevice ? " is a variable of the device"
+                       : " is a static variable") +
            (Here.empty() ? "" : ", declared" + Here);
   case OriginKind::Literal:
     return "a string literal is used" + Here;

@@ -19,10 +19,14 @@ struct Origin {
   /// The variable, the allocating function or the container's type.
   std::string Name;
   PlaceRef Place;
+  /// A global that lies on the device.
+  bool IsOnDevice = false;
 
   /// "allocated by 'malloc'", with Adverb before the "by".
   std::string describe(llvm::StringRef Adverb = "") const;
-  template <class Archive> void fields(Archive &A) { A(Kind, Name, Place); }
+  template <class Archive> void fields(Archive &A) {
+    A(Kind, Name, Place, IsOnDevice);
+  }
 };
 
 /// Where a pointer that is passed to a kernel comes from.
@@ -98,6 +102,9 @@ struct Gap {
   /// The construct, or the pointer's path.
   std::string Detail;
 
+  bool repeats(const Gap &Other) const {
+    return Kind == Other.Kind && Place == Other.Place && Detail == Other.Detail;
+  }
   template <class Archive> void fields(Archive &A) {
     A(Kind, Place, Subject, Detail);
   }

@@ -116,6 +116,27 @@ void Interpreter::setRegistered(Value Pointer, std::optional<Value> Bytes) {
   });
 }
 
+Value Interpreter::symbolAddress(Value Symbol) {
+  noteSteering(Symbol);
+  bool MayBeAny = false;
+  Value Address = Pool.map(Symbol, [&](Value Item) {
+    const Object &Named = Pool.target(Pool[Item]);
+    if (Named.Twin)
+      return Pool.pointer(Named.Twin);
+    if (Named.isGlobal() && Named.Initial == Space::Managed)
+      return Pool.pointer(Pool[Item].object());
+    MayBeAny |= Named.Initial == Space::Unknown;
+    return Pool.unknown(Traits::Opaque);
+  });
+  if (MayBeAny) {
+    Did.NeedsContext = true;
+    Blaming Scope(Pool, {Reason::NotFollowed});
+    for (Value Variable : DeviceGlobals)
+      Memory.forgetReachable(Variable);
+  }
+  return Address;
+}
+
 Value Interpreter::memoryType(Value Pointer) {
   noteSteering(Pointer);
   raise(&Checker::onKindTest, Pointer);
@@ -171,6 +192,19 @@ Value Interpreter::endCapture(Value Stream) {
   return Recording;
 }
 
+/// Its nodes were judged as they were added, but they write only now.
+void Interpreter::runUnknownGraph() {
+  Blaming Scope(Pool, {Reason::Kernel});
+  Work.Spent += Pool.nextObject() / 16;
+  for (ObjectId Id = 1; Id != Pool.nextObject(); ++Id)
+    if (!Memory.isUntouched(Id) &&
+        llvm::is_contained({Space::Device, Space::Managed, Space::Pinned},
+                           Pool.object(Id).Initial))
+      Memory.forget(ByteRange{Id});
+  for (Value Variable : DeviceGlobals)
+    Memory.forgetReachable(Variable);
+}
+
 void Interpreter::replay(PlaceRef Site, Value Recording) {
   Did.NeedsContext = true;
   // Each launch of a graph allocates its memory again, at the same addresses.
@@ -181,10 +215,11 @@ void Interpreter::replay(PlaceRef Site, Value Recording) {
   Work.Spent += FreedGraphMemory.size();
 
   const Term &Number = Pool[Recording];
-  if (!Number.is(Type::Number) ||
-      static_cast<uint64_t>(Number.number() - 1) >= Captures.size() || Launch ||
-      capturing() != Never)
+  if (Launch || capturing() != Never)
     return;
+  if (!Number.is(Type::Number) ||
+      static_cast<uint64_t>(Number.number() - 1) >= Captures.size())
+    return runUnknownGraph();
   for (const CapturedWork &Step : Captures[Number.number() - 1].Work) {
     // The round of a loop that captured it is no part of later paths.
     if (!isRunning() ||

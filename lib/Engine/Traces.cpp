@@ -94,7 +94,7 @@ Origin Execution::originOf(const Object &Target, PlaceRef Place,
                            uint32_t &Call) const {
   Call = Target.Call;
   Origin Found = {Target.Kind, Target.Name.str(),
-                  leaveSystemHeaders(Place, Call)};
+                  leaveSystemHeaders(Place, Call), Target.IsDeviceView};
   // Name the library function that the user called, not what it uses.
   if (Call != Target.Call && Target.Kind == OriginKind::Allocation) {
     uint32_t Outermost = Target.Call;

@@ -134,7 +134,7 @@ uint64_t CallGraph::hashOfUnit(uint32_t Unit) {
   if (Hash)
     return Hash;
   std::vector<uint64_t> Parts{Unit, Code.units()[Unit].Hash, Nearby[Unit],
-                              Code.replacesNew()};
+                              Code.replacesNew(), Code.runsBeforeMain()};
   for (uint32_t I = 0; I != Code.unitIR(Unit).Globals.size(); ++I)
     Parts.push_back(Code.holdsOnlyHostMemory({Unit, I}));
   auto Add = [&](PlaceRef Place) {

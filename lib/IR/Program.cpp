@@ -13,6 +13,7 @@ Program::Program(std::vector<Unit> AllUnits) : Units(std::move(AllUnits)) {
   for (uint32_t U = 0; U != Units.size(); ++U) {
     const UnitIR &Facts = unitIR(U);
     ReplacesNew |= Facts.ReplacesNew;
+    RunsBeforeMain |= Facts.RunsBeforeMain;
     for (const Global &G : Facts.Globals)
       if (G.Key && G.MayHoldOther && !Units[U].IsCompanion)
         MayHoldOther.insert(G.Key);

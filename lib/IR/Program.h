@@ -101,6 +101,8 @@ public:
   /// other: a place where that happens, and the allocator's name.
   std::pair<PlaceRef, llvm::StringRef> hostOriginOf(FieldRef Field) const;
   bool replacesNew() const { return ReplacesNew; }
+  /// Whether a file without main runs the user's code before that.
+  bool runsBeforeMain() const { return RunsBeforeMain; }
 
 private:
   std::vector<Unit> Units;
@@ -111,7 +113,7 @@ private:
   /// The entries of all units, by their keys.
   llvm::DenseMap<uint64_t, Whereabouts> Classes;
   llvm::DenseMap<uint64_t, llvm::SmallVector<FieldRef, 1>> Fields;
-  bool ReplacesNew = false;
+  bool ReplacesNew = false, RunsBeforeMain = false;
 };
 
 } // namespace launchlint

@@ -267,6 +267,9 @@ struct Global {
   bool IsInternal = false;
   /// It is 'extern __shared__', so a launch gives its size.
   bool IsDynamic = false;
+  /// Another unit's static objects could set it before main: it is the
+  /// device's, or a static local, and that unit can name it or its function.
+  bool MayBeSetEarly = false;
 
   /// These come from surveyGlobals.
   /// @{
@@ -280,8 +283,8 @@ struct Global {
 
   template <class Archive> void fields(Archive &A) {
     A(Name, Key, Place, Where, Size, Initializer, Shape, IsConstant, IsPrivate,
-      WrittenByHost, IsReadOnlyOnDevice, IsInternal, IsDynamic, HostPlace,
-      HostAllocator, MayHoldOther, IsOpen);
+      WrittenByHost, IsReadOnlyOnDevice, IsInternal, IsDynamic, MayBeSetEarly,
+      HostPlace, HostAllocator, MayHoldOther, IsOpen);
   }
 };
 
@@ -369,6 +372,8 @@ struct UnitIR {
   /// Statements may be missing.
   bool HadErrors = false;
   bool ReplacesNew = false;
+  /// It has no main, and its static objects run the user's code before that.
+  bool RunsBeforeMain = false;
   /// As Target::maxSharedBytes.
   uint32_t MaxSharedBytes = 0;
   /// Function zero stands for library functions that are not followed.
@@ -386,8 +391,9 @@ struct UnitIR {
   std::deque<std::string> Strings;
 
   template <class Archive> void fields(Archive &A) {
-    A(IsDevicePass, HadErrors, ReplacesNew, MaxSharedBytes, Functions, Entries,
-      Globals, Classes, Fields, Tables, Types, Layouts, Sites, Places, Strings);
+    A(IsDevicePass, HadErrors, ReplacesNew, RunsBeforeMain, MaxSharedBytes,
+      Functions, Entries, Globals, Classes, Fields, Tables, Types, Layouts,
+      Sites, Places, Strings);
   }
 };
 

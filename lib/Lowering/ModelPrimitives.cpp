@@ -52,19 +52,19 @@ Id ModelLowering::write(const Operands &In) {
   return access(In[0], /*Writes=*/true, std::max<int64_t>(Size.value_or(0), 0));
 }
 
-/// Reads through the pointers to const, and writes through the other pointers
-/// and references to scalars.
+/// Writes the scalars that come by reference, pointers among them. Reads
+/// through other pointers to const, and writes through the rest.
 Id ModelLowering::touch(const Operands &In) {
   FunctionLowering::Ids Steps;
   for (const Operand &Item : In) {
     if (Item.Type.isNull())
       continue;
-    if (Item.Type->isObjectPointerType() || Item.Type->isArrayType())
-      Steps.push_back(access(Item, !pointee(Item).Type.isConstQualified()));
-    else if (Item.Source && Item.Source->isLValue() &&
-             Item.Type->isScalarType() && !Item.Type.isConstQualified())
+    if (Item.Source && Item.Source->isLValue() && Item.Type->isScalarType() &&
+        !Item.Type.isConstQualified())
       Steps.push_back(
           access(addressOf(Item), /*Writes=*/true, Host.size(Item.Type)));
+    else if (Item.Type->isObjectPointerType() || Item.Type->isArrayType())
+      Steps.push_back(access(Item, !pointee(Item).Type.isConstQualified()));
   }
   return Host.sequence(Steps);
 }

@@ -77,6 +77,11 @@ uint32_t UnitLowering::global(const VarDecl &D) {
   constexpr int64_t MaxConstantSize = 512;
   G.IsConstant =
       D.getType().isConstant(Unit.Context) && !isInitializedInCode(D);
+  const auto *Holder =
+      dyn_cast_or_null<FunctionDecl>(D.getParentFunctionOrMethod());
+  G.MayBeSetEarly = !G.IsConstant &&
+                    (Holder ? Holder->isExternallyVisible() && !Holder->isMain()
+                            : IsInBothPasses && !G.IsInternal);
   if (!D.getAnyInitializer(Definition))
     Definition = D.getDefinition();
   const SourceManager &SM = Unit.Context.getSourceManager();
@@ -108,19 +113,6 @@ uint32_t UnitLowering::global(const VarDecl &D) {
   }
   Result.Globals.push_back(std::move(G));
   return Index;
-}
-
-void UnitLowering::surveyVariables() {
-  for (const VarDecl *Variable : Unit.Variables) {
-    const CXXRecordDecl *Class =
-        Variable->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-    if (!Class || Variable->isTemplated() || Variable->isInvalidDecl())
-      continue;
-    if (spaceOf(*Variable, Unit.PP) != Space::Host)
-      Classes.notePlaced(Variable->getType());
-    else if (Variable->isThisDeclarationADefinition())
-      Classes.noteBuilt(Class, Variable->getLocation());
-  }
 }
 
 void UnitLowering::noteHostWrite(const Expr &E) {
@@ -213,6 +205,38 @@ static bool needsCode(const VarDecl &D, Preprocessor &PP) {
     return false;
   return D.getType().isDestructedType() ||
          !Init->isConstantInitializer(D.getASTContext(), /*ForRef=*/false);
+}
+
+bool UnitLowering::namesUserCode(const Expr &Init) const {
+  for (SmallVector<const Stmt *> Pending{&Init}; !Pending.empty();)
+    if (const Stmt *S = Pending.pop_back_val()) {
+      const Decl *Called = nullptr;
+      if (const auto *Call = dyn_cast<CallExpr>(S))
+        Called = Call->getDirectCallee();
+      else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S);
+               Construct && Construct->getConstructor()->isUserProvided())
+        Called = Construct->getConstructor();
+      if (Called && !isInSystemHeader(*Called))
+        return true;
+      addChildren(*S, Pending);
+    }
+  return false;
+}
+
+void UnitLowering::surveyVariables() {
+  for (const VarDecl *Variable : Unit.Variables) {
+    Result.RunsBeforeMain |=
+        isLinking() && !HasMain && !Variable->isTemplated() &&
+        needsCode(*Variable, Unit.PP) && namesUserCode(*Variable->getInit());
+    const CXXRecordDecl *Class =
+        Variable->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (!Class || Variable->isTemplated() || Variable->isInvalidDecl())
+      continue;
+    if (spaceOf(*Variable, Unit.PP) != Space::Host)
+      Classes.notePlaced(Variable->getType());
+    else if (Variable->isThisDeclarationADefinition())
+      Classes.noteBuilt(Class, Variable->getLocation());
+  }
 }
 
 ArrayRef<const VarDecl *> UnitLowering::startUpVariables() {

@@ -103,6 +103,7 @@ public:
 private:
   void addEntries();
   void surveyVariables();
+  bool namesUserCode(const clang::Expr &Init) const;
   uint32_t flagsOf(const clang::FunctionDecl &D) const;
   uint32_t layout(clang::QualType Type);
   void describeSignature(const clang::FunctionDecl &D, Function &F);

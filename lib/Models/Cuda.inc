@@ -206,9 +206,8 @@
 "atomic*|__nvvm_atom* (p: pointer, ...): atomic(write(p, sizeof(*p))); return data()",
 
 // A texture of zero is a placeholder, not a null pointer.
-"tex1Dfetch|tex2D (texture: integer, ...): if (texture) read(texture); return "
-    "data()",
-"__launchlint_texel (texel, ...): write(texel, sizeof(*texel))",
+"tex1Dfetch|tex2D (texture: integer, ...): if (texture) read(texture); touch(...); return data()",
+"__launchlint_texel (texel, ...): write(texel, sizeof(*texel)); touch(...)",
 "class cuda::atomic_ref cuda::std::atomic_ref: field(target, 0)",
 "cuda::atomic_ref::constructor cuda::std::atomic_ref::constructor (object): "
     "target = &object",

@@ -27,6 +27,8 @@
 // Streams and text.
 "std::basic_ostream::write (p, count): if (usually(count, 1)) read(p); return *this",
 "std::basic_ostream::operator<< (p: pointer): return *this",
+"std::basic_ostream::operator<< (x: integer): return *this",
+"std::to_string (x): result.data = unknown(); result.text = input()",
 "std::operator<< (out, s: text): read(s); return out",
 "std::basic_istream::read|getline|get (p: pointer, count, ...): if (usually(count, 1)) write(p); return *this",
 "std::basic_istream::operator>> (x): touch(x); return *this",

@@ -155,3 +155,18 @@ void textures(float *out) {
   fetch<<<1, 1>>>(textureOver(onDevice()), out);
   fetch<<<1, 1>>>(textureOver(onHost()), out); // expected-warning {{reads host memory through 'texture'}}
 }
+
+__global__ void sparse(cudaTextureObject_t texture, float *out, bool *isResident) {
+  *out = tex2D<float>(texture, 0, 0, isResident);
+}
+__global__ void orFallback(cudaTextureObject_t texture, float *out, const float *fallback) {
+  bool isResident = false;
+  *out = tex2D<float>(texture, 0, 0, &isResident);
+  if (!isResident)
+    *out = *fallback;
+}
+void residency(cudaTextureObject_t texture, float *out) {
+  sparse<<<1, 1>>>(texture, out, onDevice<bool>());
+  sparse<<<1, 1>>>(texture, out, onHost<bool>()); // expected-warning {{writes host memory through 'isResident'}}
+  orFallback<<<1, 1>>>(texture, out, nullptr);
+}

@@ -1,6 +1,7 @@
 // The pointers in the device's variables, from the start of the program on.
 // RUN: %verify %s
 #include "Inputs/common.h"
+#include <map>
 
 struct Table {
   int length;
@@ -14,7 +15,8 @@ __device__ float *never, *uploaded, *bound, *assigned, *deep, *shared, *byGraph;
 __device__ float *given = storage;
 __device__ Unary chosen = twice;
 __constant__ Table unsent, sent;
-__managed__ float *managed, *forgotten;
+__managed__ float *managed, *forgotten, *copiedTo;
+__device__ float *one, *other;
 
 template <float **Variable> __global__ void through() { (*Variable)[threadIdx.x] = 0; }
 __global__ void useNever() { never[threadIdx.x] = 0; }
@@ -74,11 +76,24 @@ int main() {
   through<&managed><<<1, 32>>>();
   through<&forgotten><<<1, 32>>>(); // expected-warning {{through 'forgotten', which is null}}
 
-  bind<<<1, 32>>>(d);
+  cudaMemcpyToSymbol(copiedTo, &d, sizeof d);
+  through<&copiedTo><<<1, 32>>>();
+
+  std::map<int, const void *> symbols = {{0, &one}, {1, &other}};
+  for (auto &entry : symbols)
+    cudaMemcpyToSymbol(entry.second, &d, sizeof d);
+  through<&one><<<1, 32>>>();
+  through<&other><<<1, 32>>>();
+
+  float *brief = onDevice();
+  bind<<<1, 32>>>(brief);
   through<&bound><<<1, 32>>>();
   setDeep<<<1, 1>>>(1);
   through<&deep><<<1, 32>>>();
   afterBarrier<<<1, 32>>>();
+  cudaFree(brief);
+  through<&bound><<<1, 32>>>(); // expected-warning {{freed memory through 'bound'}}
+  bind<<<1, 32>>>(d);
 
   cudaGraph_t graph;
   cudaGraphNode_t node;
@@ -88,9 +103,16 @@ int main() {
   cudaGraphInstantiate(&exec, graph, 0);
   cudaGraphLaunch(exec, 0);
   through<&byGraph><<<1, 32>>>();
+}
 
-  cudaFree(d);
-  through<&bound><<<1, 32>>>(); // expected-warning {{freed memory through 'bound'}}
+// A symbol from elsewhere may be any of them.
+const void *symbolNamed(const char *);
+void bySymbolName() {
+  float *old = onDevice(), *d = onDevice();
+  cudaMemcpyToSymbol(one, &old, sizeof old);
+  cudaFree(old);
+  cudaMemcpyToSymbol(symbolNamed("one"), &d, sizeof d);
+  through<&one><<<1, 32>>>();
 }
 
 // Its caller may have set it.

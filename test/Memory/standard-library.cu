@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -199,4 +200,12 @@ void largerOfTwo() {
     stuck = onDevice();
   fill<<<1, 1>>>(grown);
   fill<<<1, 1>>>(stuck); // expected-warning {{through 'p', which is null}}
+}
+
+void throughText() {
+  void *p = nullptr;
+  std::stringstream text;
+  text << (void *)onDevice();
+  text >> p;
+  fill<<<1, 32>>>((float *)p);
 }
