@@ -8,9 +8,9 @@
 //   the kind of memory. A null or unset pointer is often a placeholder, so
 //   there it may hang on nothing but the index of a thread that is sure to
 //   exist. No flag is tied to a lambda's 'this'.
-// - A pointer that the kernel finds in memory may be left over, so the access
-//   does not hang on a flag that it finds there too, or for freed memory on a
-//   count.
+// - A pointer that is freed, or that the kernel finds in memory, may be left
+//   over. So the access does not hang on a flag in memory, or if the pointer is
+//   freed on a count there.
 //
 // Where the evidence falls short, that is a gap. But code out of sight is
 // trusted to choose a real pointer over a placeholder.
@@ -163,7 +163,7 @@ std::optional<Fault> judgeAccess(Execution &Run, const DeviceAccess &Access,
       (IsPartial && (Where != Space::Host ||
                      !isFreeChoice(Run, Worst->When, Access.Path))) ||
       mayHaveMoved(Run, Worst->Pointer) ||
-      (Path.IsShared && mayBeLeftOver(Run, Where)) ||
+      ((Path.IsShared || Where == Space::Freed) && mayBeLeftOver(Run, Where)) ||
       (!(Where == Space::Host && Path.isCapturedThis()) &&
        !happensRegardless(Run))) {
     // Placeholders come in crowds, and one stands for a launch's others.

@@ -417,6 +417,8 @@ std::optional<Value> Interpreter::callBySummary(FunctionRef Callee,
         handOver(Address, Given.second);
     if (In.Did.Launches)
       forgetDeviceGlobals();
+    if (In.Did.SelectsDevice)
+      leaveDevice();
     if (In.Did.WritesAnyGlobal)
       forgetGlobals();
     if (In.Did.RunsUnknownCode)

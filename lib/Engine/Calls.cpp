@@ -66,6 +66,7 @@ std::optional<Value> Interpreter::enter(FunctionRef Callee,
   }
   uint64_t Start = Work.Spent, Limit = Work.Limit, FundedBefore = Funded;
   Work.Limit = Start + Paying.Allowance;
+  llvm::SaveAndRestore Unhurried(Haste, std::numeric_limits<uint64_t>::max());
   std::optional<Value> Returned = enter(Callee, Passed, Site);
   uint64_t Spent = Work.Spent - Start, Own = Spent - (Funded - FundedBefore);
   Paying.Left -= std::min(Paying.Left, Own);
@@ -237,11 +238,24 @@ Value Interpreter::callVirtual(const Node &Site, llvm::ArrayRef<Value> In) {
   Arguments Passed(In);
   Value Self = named<ops::CallVirtual>(In).Object;
   access(Self, Site, false);
-  if (Value HostCode =
-          hostCodeIn(readValue(Self, WordSize, /*IsPointer=*/false))) {
+  Value Tables = readValue(Self, WordSize, /*IsPointer=*/false);
+  if (Value HostCode = hostCodeIn(Tables)) {
     raise(&Checker::onDeviceCall,
           DeviceCall{placeOf(Site), {}, HostCode, Self});
     return callOutOfSight({}, Passed, Site);
+  }
+  auto CallUnknown = [&]() -> Value {
+    if (!Site.is(Node::OnlyDestroys))
+      return callOutOfSight({}, Passed, Site);
+    handOver(Passed.front());
+    return 0;
+  };
+  // One call stands for all the objects, if no class is known.
+  if (!Pool.anyLeaf(Tables, [](const Term &T) { return T.isCode(); })) {
+    noteSteering(Tables);
+    for (const Leaf &L : Pool.leaves(Tables, Memory.Now.Path))
+      noteIfFromKernel(Pool[L.Item], placeOf(Site));
+    return CallUnknown();
   }
   // Each object goes with its own table.
   return forEachAlternative(Self, [&](Value One) {
@@ -257,10 +271,7 @@ Value Interpreter::callVirtual(const Node &Site, llvm::ArrayRef<Value> In) {
         if (auto Found = Methods.find(Site.methodKey()); Found != Methods.end())
           return call({Known.Unit, Found->second}, Passed, Site);
       }
-      if (!Site.is(Node::OnlyDestroys))
-        return callOutOfSight({}, Passed, Site);
-      handOver(One);
-      return 0;
+      return CallUnknown();
     });
   });
 }

@@ -54,6 +54,7 @@ Outcome Interpreter::run() {
       !AtProgramStart && Whole.Graph.configuresKernels(Root.Unit);
   Analyzer::Allowances Granted = Whole.allowancesFor(Root);
   Work.Limit = Granted.Own;
+  Haste = Granted.Own / 4;
   Casual = {Granted.Casual, Options.InlineBudget};
   Useful = {Granted.Useful, Granted.Useful};
   Needed = {Granted.Needed, std::min(Granted.Own, Granted.Needed)};
@@ -408,6 +409,8 @@ Value Interpreter::computeLibrary(const Node &N, llvm::ArrayRef<Value> In) {
   case Op::SelectDevice:
     Did.SelectsDevice = true;
     raise(&Checker::onSelectDevice, named<ops::SelectDevice>(In).Device);
+    if (!Streams.isSelected(named<ops::SelectDevice>(In).Device))
+      leaveDevice();
     Streams.selectDevice(named<ops::SelectDevice>(In).Device,
                          !OpenBranches && !InGeneralRound);
     FirstOnDevice = Pool.nextObject();

@@ -175,6 +175,7 @@ private:
   void release(PlaceRef Site, llvm::StringRef Name, Value Pointer);
   void setRegistered(Value Pointer, std::optional<Value> Bytes);
   Value symbolAddress(Value Symbol);
+  void leaveDevice();
   void runUnknownGraph();
   Value memoryType(Value Pointer);
   void reset(const Node &N);
@@ -252,6 +253,8 @@ private:
   Witness *Witnessed = nullptr;
   /// The steps that those have paid for.
   uint64_t Funded = 0;
+  /// When the root's own code has spent so many steps, its loops make haste.
+  uint64_t Haste = 0;
   bool IsProbing = false;
   bool RegistersMemory = false;
   /// The root is code of the host alone, so what it runs surely runs there.
@@ -285,6 +288,8 @@ private:
   llvm::SmallSetVector<ObjectId, 4> WrittenInputs;
   /// What the thread that is being followed was given; null outside one.
   const Arguments *ThreadRoots = nullptr;
+  /// Its number, where the root's own thread has zero.
+  unsigned CurrentThread = 0, NumThreads = 0;
   /// The heaps at the last throws in the innermost try block; null outside one.
   llvm::SmallVectorImpl<Heap> *Thrown = nullptr;
 

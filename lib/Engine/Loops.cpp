@@ -180,6 +180,8 @@ void Interpreter::loop(ops::Loop Parts) {
 
   for (unsigned Round = 0; Changed && !Aborted; ++Round) {
     llvm::SaveAndRestore Later(InGeneralRound, true);
+    if (Work.Spent - Funded > Haste)
+      Round = std::max(Round, MaxPreciseRounds);
     // By now all that still changes has been made unknown several times over.
     if (Round == MaxRounds) {
       noteGap(

@@ -2,7 +2,8 @@
 //
 // A global has one object for the host and one for the device, unless it is
 // managed: that is why the address of a __device__ variable means nothing to a
-// kernel when host code takes it.
+// kernel when host code takes it. A thread_local one has an object for each
+// thread.
 //
 //===----------------------------------------------------------------------===//
 
@@ -60,7 +61,8 @@ ObjectId Interpreter::globalObject(GlobalRef Variable, bool DeviceView) {
   const Global &G = Code.unitIR(Variable.Unit).Globals[Variable.Index];
   DeviceView &= G.Where != Space::Managed;
   std::pair<uint64_t, unsigned> Key(
-      identityOf(G, Variable.Unit, Variable.Index), DeviceView);
+      identityOf(G, Variable.Unit, Variable.Index),
+      DeviceView + (G.IsThreadLocal ? 2 * CurrentThread : 0));
   if (ObjectId Known = Globals.lookup(Key))
     return Known;
   Object Info = {

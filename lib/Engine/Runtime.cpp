@@ -137,6 +137,16 @@ Value Interpreter::symbolAddress(Value Symbol) {
   return Address;
 }
 
+/// Each device has its own variables, and they agree only in their first
+/// values.
+void Interpreter::leaveDevice() {
+  Blaming Scope(Pool, {Reason::NotFollowed});
+  for (Value Variable : DeviceGlobals)
+    if (ObjectId Id = Pool[Variable].object();
+        Pool.object(Id).IsDeviceView && !Memory.isUntouched(Id))
+      Memory.forget(ByteRange{Id});
+}
+
 Value Interpreter::memoryType(Value Pointer) {
   noteSteering(Pointer);
   raise(&Checker::onKindTest, Pointer);

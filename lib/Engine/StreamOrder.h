@@ -56,6 +56,9 @@ public:
   void waitForAll() { Memory.Now.Ended = ~uint64_t{0}; }
   /// IsSure says that every path selects it.
   void selectDevice(Value Number, bool IsSure);
+  bool isSelected(Value Number) const {
+    return Device != AnyDevice && Pool[Number].isNumber(Device);
+  }
 
   bool isIdle() const { return !pending(); }
   /// The pending work that can use the object, newest first.

@@ -340,6 +340,7 @@ void Interpreter::runThread(llvm::ArrayRef<uint32_t> Operands) {
     return;
   State Before = Memory.Now;
   llvm::SaveAndRestore<const Arguments *> Thread(ThreadRoots, &Roots);
+  llvm::SaveAndRestore Number(CurrentThread, ++NumThreads);
   llvm::SaveAndRestore<llvm::SmallVectorImpl<Heap> *> Handlers(Thrown, nullptr);
   llvm::SaveAndRestore Waited(Did.Yields, false);
   evaluate(named<ops::Concurrently>(Operands).Body);

@@ -270,6 +270,7 @@ struct Global {
   /// Another unit's static objects could set it before main: it is the
   /// device's, or a static local, and that unit can name it or its function.
   bool MayBeSetEarly = false;
+  bool IsThreadLocal = false;
 
   /// These come from surveyGlobals.
   /// @{
@@ -284,7 +285,7 @@ struct Global {
   template <class Archive> void fields(Archive &A) {
     A(Name, Key, Place, Where, Size, Initializer, Shape, IsConstant, IsPrivate,
       WrittenByHost, IsReadOnlyOnDevice, IsInternal, IsDynamic, MayBeSetEarly,
-      HostPlace, HostAllocator, MayHoldOther, IsOpen);
+      IsThreadLocal, HostPlace, HostAllocator, MayHoldOther, IsOpen);
   }
 };
 

@@ -67,6 +67,7 @@ uint32_t UnitLowering::global(const VarDecl &D) {
     G.Shape = layout(D.getType());
   G.IsDynamic = D.hasAttr<CUDASharedAttr>() && D.hasExternalStorage() &&
                 D.getType()->isIncompleteArrayType();
+  G.IsThreadLocal = D.getTLSKind() != VarDecl::TLS_None;
   G.IsReadOnlyOnDevice = D.getMostRecentDecl()->hasAttr<CUDAConstantAttr>();
   // It is declared for another file, whose static objects may write it.
   G.WrittenByHost = G.Where == Space::Host && !G.IsInternal &&

@@ -2,6 +2,7 @@
 // RUN: %verify %s
 #include "Inputs/common.h"
 #include <map>
+#include <thread>
 
 struct Queue {
   float *items;
@@ -112,4 +113,46 @@ void allocatesTooLate(int n) {
     fill<<<1, 32>>>(p); // expected-warning {{which is null}}
     p = onDevice();
   }
+}
+
+__global__ void noise(const float *random, const float *sigma, float *out) {
+  if (*sigma > 0)
+    *out += *sigma * *random;
+}
+void switchedOff(float *out) {
+  float *random = onDevice(), *sigma = onDevice(), one = 1;
+  cudaFree(random);
+  cudaMemset(sigma, 0, sizeof(float));
+  noise<<<1, 1>>>(random, sigma, out);
+  cudaMemcpy(sigma, &one, sizeof one, cudaMemcpyHostToDevice);
+  noise<<<1, 1>>>(random, sigma, out); // expected-warning {{freed memory through 'random'}}
+}
+
+// Each GPU has its own variables.
+static float *traceOn(int gpu) {
+  cudaSetDevice(gpu);
+  float *d = onDevice();
+  cudaMemcpyToSymbol(trace, &d, sizeof d);
+  return d;
+}
+void twoGpus() {
+  traceOn(0);
+  cudaFree(traceOn(1));
+  cudaSetDevice(1);
+  traces<<<1, 1>>>(); // expected-warning {{freed memory through 'trace'}}
+  cudaSetDevice(0);
+  traces<<<1, 1>>>();
+}
+
+// And each thread its own thread_local ones.
+thread_local float *scratch;
+void twoThreads() {
+  scratch = onDevice();
+  std::thread([] {
+    scratch = onDevice();
+    cudaFree(scratch);
+  }).join();
+  fill<<<1, 32>>>(scratch);
+  cudaFree(scratch);
+  fill<<<1, 32>>>(scratch); // expected-warning {{freed memory}}
 }
