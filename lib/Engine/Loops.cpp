@@ -6,7 +6,7 @@
 // from the first round and from that last one, which covers all the others.
 // But a launch that only some rounds make may never come first, so the last
 // round alone judges what its kernel finds. What will not settle becomes
-// unknown.
+// unknown, and sooner when the function is short of steps.
 //
 //===----------------------------------------------------------------------===//
 
@@ -180,7 +180,7 @@ void Interpreter::loop(ops::Loop Parts) {
 
   for (unsigned Round = 0; Changed && !Aborted; ++Round) {
     llvm::SaveAndRestore Later(InGeneralRound, true);
-    if (Work.Spent - Funded > Haste)
+    if (Round && Work.Spent - Funded > Haste)
       Round = std::max(Round, MaxPreciseRounds);
     // By now all that still changes has been made unknown several times over.
     if (Round == MaxRounds) {
