@@ -174,6 +174,19 @@ template <class> struct __launchlint_never {
 #define __nv_is_extended_host_device_lambda_closure_type(...)                  \
   __launchlint_never<__VA_ARGS__>::value
 
+// An older Clang leaves out the functions on surfaces, and has no handler for
+// them.
+#if !defined(__SURFACE_INDIRECT_FUNCTIONS_H__) &&                              \
+    __has_include(<surface_indirect_functions.h>)
+template <class T, class... Ts>
+__device__ void __launchlint_surface(T *, Ts...);
+#pragma push_macro("__nv_tex_surf_handler")
+#undef __nv_tex_surf_handler
+#define __nv_tex_surf_handler(operation, ...) __launchlint_surface(__VA_ARGS__)
+#include <surface_indirect_functions.h>
+#pragma pop_macro("__nv_tex_surf_handler")
+#endif
+
 #endif // __cplusplus >= 201103L
 
 #endif // LAUNCHLINT_NVCC_DIALECT_H
