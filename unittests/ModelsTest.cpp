@@ -27,6 +27,20 @@ TEST(ModelsTest, SplitsAModelIntoItsParts) {
   EXPECT_EQ(Parts.Body.trim(), "return allocate(device)");
 }
 
+std::string bracketed(const ModelExpr &E) {
+  return E.Kind != ModelExpr::Type::Binary
+             ? E.Text.str()
+             : "(" + bracketed(E.Operands[0]) + E.Text.str() +
+                   bracketed(E.Operands[1]) + ")";
+}
+
+TEST(ModelsTest, OperatorsBindAsInC) {
+  Model Parsed = llvm::cantFail(
+      parseModel(ModelText("f():  1 || 2 - 3 - 4 * 5 < 6 && 7 || 8 ")));
+  EXPECT_EQ(bracketed(Parsed.Body.Operands[0]),
+            "((1||((((2-3)-(4*5))<6)&&7))||8)");
+}
+
 TEST(ModelsTest, NamesTheCauseOfAnError) {
   EXPECT_EQ(problemOf("f(p): fre(p)"),
             "unknown primitive 'fre'; did you mean 'free'?");

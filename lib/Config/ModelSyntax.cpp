@@ -58,10 +58,20 @@ constexpr StringRef Spaces[] = {"host",    "device",  "pinned",
                                 "managed", "unknown", "heap",
                                 "handle",  "context", "arena"};
 
+/// A braced list would copy each operand's whole tree.
+template <class... Parts>
+ModelExpr tree(Type Kind, StringRef Text, Parts... Operands) {
+  ModelExpr Made = {Kind, Text};
+  Made.Operands.reserve(sizeof...(Operands));
+  (Made.Operands.push_back(std::move(Operands)), ...);
+  return Made;
+}
+
 class Parser {
 public:
   Parser(StringRef Text, SmallVector<StringRef> Names, bool AllowsAnyName)
-      : Rest(Text), Names(std::move(Names)), AllowsAnyName(AllowsAnyName) {}
+      : Rest(Text.ltrim()), Names(std::move(Names)),
+        AllowsAnyName(AllowsAnyName) {}
 
   Expected<ModelExpr> parse() {
     ModelExpr Body = block();
@@ -83,22 +93,25 @@ private:
     Rest = {};
   }
   bool accept(StringRef Sign) {
-    Rest = Rest.ltrim();
-    return Rest.consume_front(Sign);
+    if (!Rest.consume_front(Sign))
+      return false;
+    Rest = Rest.drop_while(isSpace);
+    return true;
   }
   void expect(StringRef Sign) {
     if (!accept(Sign))
       fail("expected '" + Sign + "'");
   }
-  StringRef peekWord() {
-    Rest = Rest.ltrim();
+  StringRef peekWord() const {
     size_t End = 0;
     while (End < Rest.size() && (isAlnum(Rest[End]) || Rest[End] == '_' ||
                                  Rest.substr(End).starts_with("::")))
       End += Rest[End] == ':' ? 2 : 1;
     return Rest.take_front(End);
   }
-  bool acceptWord(StringRef Word) { return peekWord() == Word && accept(Word); }
+  bool acceptWord(StringRef Word) {
+    return Rest.starts_with(Word) && peekWord() == Word && accept(Word);
+  }
   StringRef word() {
     StringRef Word = peekWord();
     if (Word.empty() || !accept(Word))
@@ -132,15 +145,14 @@ private:
       return Steps;
     }
     if (acceptWord("return"))
-      return {Type::Return, "", {expression()}};
+      return tree(Type::Return, "", expression());
     if (acceptWord("if")) {
       expect("(");
       ModelExpr Test = expression();
       expect(")");
-      return {
-          Type::If,
-          "",
-          {Test, statement(), acceptWord("else") ? statement() : ModelExpr()}};
+      ModelExpr Then = statement();
+      return tree(Type::If, "", std::move(Test), std::move(Then),
+                  acceptWord("else") ? statement() : ModelExpr());
     }
     if (acceptWord("for")) {
       expect("(");
@@ -148,16 +160,17 @@ private:
       expect("<");
       ModelExpr End = expression();
       expect(")");
-      return {Type::For, Counter, {End, statement()}};
+      return tree(Type::For, Counter, std::move(End), statement());
     }
     if (acceptWord("let")) {
       StringRef Name = Names.emplace_back(word());
       expect("=");
-      return {Type::Let, Name, {expression()}};
+      return tree(Type::Let, Name, expression());
     }
     ModelExpr Left = expression();
-    return accept("=") ? ModelExpr{Type::Assign, "", {Left, expression()}}
-                       : Left;
+    if (!accept("="))
+      return Left;
+    return tree(Type::Assign, "", std::move(Left), expression());
   }
 
   ModelExpr expression() {
@@ -167,22 +180,25 @@ private:
     SaveAndRestore Nesting(Depth, Depth + 1);
     ModelExpr Then = expression();
     expect(":");
-    return {Type::If, "", {Test, Then, expression()}};
+    return tree(Type::If, "", std::move(Test), std::move(Then), expression());
   }
 
-  ModelExpr binary(size_t Level) {
-    static constexpr StringRef Levels[] = {"||", "&&", "== != <", "+ -", "*"};
-    if (Level == std::size(Levels))
-      return unary();
-    ModelExpr Left = binary(Level + 1);
+  /// Takes the operators that bind at least that tightly.
+  ModelExpr binary(unsigned Level) {
+    static constexpr std::pair<StringRef, unsigned> Signs[] = {
+        {"||", 0}, {"&&", 1}, {"==", 2}, {"!=", 2},
+        {"<", 2},  {"+", 3},  {"-", 3},  {"*", 4}};
+    ModelExpr Left = unary();
     for (unsigned Count = 0;; ++Count) {
-      auto Signs = split(Levels[Level], ' ');
-      auto Sign = find_if(Signs, [&](StringRef Next) { return accept(Next); });
-      if (Sign == Signs.end())
+      const auto *Sign = find_if(Signs, [&](const auto &Next) {
+        return Next.second >= Level && accept(Next.first);
+      });
+      if (Sign == std::end(Signs))
         return Left;
       if (Count > MaxDepth)
         fail("the expression is too long");
-      Left = {Type::Binary, *Sign, {Left, binary(Level + 1)}};
+      Left = tree(Type::Binary, Sign->first, std::move(Left),
+                  binary(Sign->second + 1));
     }
   }
 
@@ -192,14 +208,14 @@ private:
       fail("the model is nested too deeply");
     for (StringRef Sign : {"!", "*", "&", "-"})
       if (accept(Sign))
-        return {Type::Unary, Sign, {unary()}};
+        return tree(Type::Unary, Sign, unary());
     for (ModelExpr Base = primary();; ++Depth) {
       if (Depth > MaxDepth)
         fail("the expression is too long");
       if (accept("->") || accept(".")) {
-        Base = {Type::Member, word(), {Base}};
+        Base = tree(Type::Member, word(), std::move(Base));
       } else if (accept("[")) {
-        Base = {Type::Index, "", {Base, expression()}};
+        Base = tree(Type::Index, "", std::move(Base), expression());
         expect("]");
       } else {
         return Base;
@@ -268,6 +284,7 @@ private:
   }
 
   static constexpr unsigned MaxDepth = 40;
+  /// Never begins with a space.
   StringRef Rest;
   SmallVector<StringRef> Names;
   bool AllowsAnyName;
