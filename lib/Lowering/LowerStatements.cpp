@@ -231,10 +231,18 @@ Id FunctionLowering::gotoStatement(const LabelDecl &Label) {
 /// Only a handler in the same function gets the destructors run for it.
 Id FunctionLowering::throwExpression(const CXXThrowExpr &E) {
   Ids Steps;
-  if (const Expr *Thrown = E.getSubExpr();
-      Thrown && Thrown->getType()->isPointerType() &&
-      !Thrown->getType()->getPointeeType().isConstQualified())
-    Steps.push_back(node(Op::Clobber, {value(Thrown)}));
+  // A handler may change all that the exception leads to.
+  if (const Expr *Thrown = E.getSubExpr())
+    Steps.push_back(fullExpression([&] {
+      QualType Type = Thrown->getType();
+      if (isAggregate(Type))
+        return temporary(Type, E.getThrowLoc(), [&](Id Address) {
+          return sequence(
+              {initialize(Address, Type, Thrown), clobber(Address, Type)});
+        });
+      return Type->isPointerType() ? node(Op::Clobber, {value(Thrown)})
+                                   : value(Thrown);
+    }));
   const OpenStatement *Try = Innermost;
   while (Try && !isa<CXXTryStmt>(Try->Whole))
     Try = Try->Outer;
