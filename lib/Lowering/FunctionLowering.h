@@ -213,6 +213,7 @@ private:
   Id algorithmLaunch(const AlgorithmLaunch &Found, const CallParts &Call);
   Id elementFor(const clang::CXXMethodDecl &Operator,
                 const AlgorithmLaunch &Found, const CallParts &Call);
+  Id copyBatch(const AlgorithmLaunch &Found, const CallParts &Call);
   void lowerAlgorithmKernel(const AlgorithmLaunch &Found,
                             const CallParts &Call);
   void recordSite(const clang::CUDAKernelCallExpr &E);

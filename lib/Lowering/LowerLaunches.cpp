@@ -127,6 +127,26 @@ Id FunctionLowering::elementFor(const CXXMethodDecl &Operator,
                    [&](Id Own) { return copy(Own, Address, Type, Call.Loc); });
 }
 
+/// An empty buffer may have any address, so only the first is used: its size is
+/// the one that can be told from the others.
+Id FunctionLowering::copyBatch(const AlgorithmLaunch &Found,
+                               const CallParts &Call) {
+  int64_t Sizes = Target.NumArguments - 1, Outputs = Sizes - 1,
+          Inputs = Sizes - 2;
+  auto First = [&](int64_t Slot) {
+    const Expr &E = *Call.Arguments[Found.DeviceArguments[Slot]];
+    return load(node(Op::Slot, {}, Slot), E.getType()->getPointeeType(),
+                E.getExprLoc());
+  };
+  auto Use = [&](int64_t Slot, uint8_t Flags) {
+    return flagged(at(node(Op::Access, {First(Slot)}), Call.Loc), Flags);
+  };
+  Id Copy = sequence({Use(Inputs, 0), Use(Outputs, Node::Writes)});
+  return sequence({node(Op::If, {First(Sizes), Copy, 0}),
+                   flagged(node(Op::Clobber, {node(Op::Slot, {}, Outputs)}),
+                           Node::KeepsFirst)});
+}
+
 void FunctionLowering::lowerAlgorithmKernel(const AlgorithmLaunch &Found,
                                             const CallParts &Call) {
   Target.NumSlots = Target.NumArguments = Found.DeviceArguments.size();
@@ -159,6 +179,8 @@ void FunctionLowering::lowerAlgorithmKernel(const AlgorithmLaunch &Found,
                   Use.MayWrite ? Node::Writes | Node::MayOnlyRead : 0));
     }
   }
+  if (Found.CopiesBatch)
+    Steps.push_back(copyBatch(Found, Call));
   llvm::append_range(Steps, Accesses);
   llvm::append_range(Target.Mentions, std::exchange(Mentioned, {}));
   finish(sequence(Steps));

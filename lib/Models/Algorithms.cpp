@@ -210,6 +210,16 @@ static bool staysOnHost(const FunctionDecl &F, unsigned Index) {
           Index + 1 == F.getNumParams());
 }
 
+static bool copiesBatch(const CallExpr &Call, ArrayRef<unsigned> Arguments) {
+  SmallVector<QualType, 3> Elements;
+  for (unsigned Index : Arguments.take_back(3))
+    if (QualType Type = Call.getArg(Index)->getType(); Type->isPointerType())
+      Elements.push_back(Type->getPointeeType());
+  return identifierOf(*Call.getDirectCallee()) == "Batched" &&
+         Elements.size() == 3 && Elements[0]->isPointerType() &&
+         Elements[1]->isPointerType() && Elements[2]->isIntegerType();
+}
+
 std::optional<AlgorithmLaunch> findAlgorithmLaunch(const CallExpr &Call) {
   const FunctionDecl &F = *Call.getDirectCallee();
   bool IsCub = isCubAlgorithm(F);
@@ -232,8 +242,10 @@ std::optional<AlgorithmLaunch> findAlgorithmLaunch(const CallExpr &Call) {
         !staysOnHost(F, I))
       Found.DeviceArguments.push_back(I);
   }
-  if (IsCub)
+  if (IsCub) {
+    Found.CopiesBatch = copiesBatch(Call, Found.DeviceArguments);
     return Found;
+  }
   bool HasPolicy = !isIteratorParameter(F, 0);
   bool OnDevice =
       HasPolicy ? isCudaPolicy(

@@ -30,6 +30,9 @@ struct AlgorithmLaunch {
   llvm::SmallVector<unsigned> DeviceArguments;
   /// The argument that makes the call a size query when null.
   std::optional<unsigned> Storage;
+  /// The last three that reach the device are arrays of sources, destinations
+  /// and sizes.
+  bool CopiesBatch = false;
 };
 
 std::optional<AlgorithmLaunch> findAlgorithmLaunch(const clang::CallExpr &Call);

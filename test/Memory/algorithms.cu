@@ -1,6 +1,7 @@
 // Thrust and CUB.
 // RUN: %verify %s 
 #include "Inputs/common.h"
+#include <cub/device/device_memcpy.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/util_allocator.cuh>
 #include <thrust/copy.h>
@@ -77,6 +78,27 @@ void reduce() {
   cudaMalloc(&storage, bytes);
   cub::DeviceReduce::Sum(storage, bytes, in, onDevice(), 32);
   cub::DeviceReduce::Sum(storage, bytes, in, &result, 32); // expected-warning {{host memory through 'd_out'}}
+}
+
+template <class T> T *tableOf(T first, T second) {
+  T items[] = {first, second}, *table;
+  cudaMalloc(&table, sizeof items);
+  cudaMemcpy(table, items, sizeof items, cudaMemcpyHostToDevice);
+  return table;
+}
+
+void batches(size_t bytes) {
+  float *device = onDevice(), *host = onHost(), *none = nullptr;
+  cub::DeviceMemcpy::Batched(onDevice(), bytes, tableOf(device, device), tableOf(onDevice(), onDevice()), tableOf(4, 4), 2);
+  cub::DeviceMemcpy::Batched(onDevice(), bytes, tableOf(none, device), tableOf(none, onDevice()), tableOf(0, 4), 2);
+  cub::DeviceMemcpy::Batched(onDevice(), bytes, tableOf(host, host), tableOf(device, onDevice()), tableOf(4, 4), 2); // expected-warning {{reads host memory}}
+  cub::DeviceMemcpy::Batched(onDevice(), bytes, tableOf(device, device), tableOf(onHost(), onHost()), tableOf(4, 4), 2); // expected-warning {{writes host memory}}
+}
+
+void batchReplacesPointers(size_t bytes) {
+  float **good = tableOf(onDevice(), onDevice()), **stale = tableOf(onHost(), onHost());
+  cub::DeviceMemcpy::Batched(onDevice(), bytes, tableOf(good, good), tableOf(tableOf(onDevice(), onDevice()), stale), tableOf(16, 16), 2);
+  cub::DeviceMemcpy::Batched(onDevice(), bytes, stale, good, tableOf(4, 4), 2);
 }
 
 __global__ void lookUp(const Lookup *all, float *out) { *out = all[blockIdx.x](0); }
