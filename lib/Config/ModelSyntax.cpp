@@ -271,7 +271,8 @@ private:
         Call.Operands.push_back(
             TakesSpace && Call.Operands.empty() ? ModelExpr{Type::Name, word()}
             : is_contained({Primitive::Concurrently, Primitive::Later,
-                            Primitive::Atomic, Primitive::Signal},
+                            Primitive::AddHostNode, Primitive::Atomic,
+                            Primitive::Signal},
                            Call.Called)
                 ? statement()
                 : expression());

@@ -69,19 +69,25 @@ BlindSpot describeGap(const Program &Code, const Gap &Found) {
             "host code in " + Name +
                 " follows a pointer that a kernel may have written",
             "check that it points to memory that the host can use"};
-  case Gap::Type::UndecidedOnHost:
+  case Gap::Type::InGraph:
     return {Where, "undecided",
-            "host code in " + Name +
-                " may use device memory, but that is not certain",
-            "check that the two cannot meet"};
+            "this callback would misuse memory if the graph ran now",
+            "check that it uses only memory that the host can use by then"};
+  case Gap::Type::UndecidedOnHost:
+    return {
+        Where, "undecided",
+        "host code in " + Name +
+            " may use device memory, but that is not certain",
+        "check that this is reached only with memory that the host can use"};
   case Gap::Type::Undecided:
     return {
         Where, "undecided",
         "kernel " + Name + " may use " +
             (Found.Detail.empty() ? "a pointer" : "'" + Found.Detail + "'") +
-            " where that points to memory that it cannot use, but that is not "
+            " while that is null, unset, freed or the host's, but that is not "
             "certain",
-        "check that the two cannot meet"};
+        "check that it points to memory of the device whenever the kernel uses "
+        "it"};
   }
   llvm_unreachable("unknown gap");
 }
@@ -118,13 +124,15 @@ BlindSpot describeUntraced(const Program &Code, const Location &Launch,
               Pointer + "comes from " + Name +
                   ", which is a library's and has no model",
               AddModel};
-    return {
-        Launch, "no-body",
-        Pointer + (Why.Subject
-                       ? "comes from " + Name + ", whose body is out of sight"
-                       : "may have been set by code that is not "
-                         "followed, such as a callback"),
-        std::string("add the file that defines it to the run, or ") + AddModel};
+    if (!Why.Subject)
+      return {Launch, "no-body",
+              Pointer + "may have been set by code that is not followed, such "
+                        "as a callback",
+              "if that code is in another file, add the file to the run"};
+    return {Launch, "no-body",
+            Pointer + "comes from " + Name + ", whose body is out of sight",
+            std::string("add the file that defines it to the run, or ") +
+                AddModel};
   case Reason::GaveUp:
     return {Launch, "gave-up",
             Pointer + "comes from " + Name + ", where the analysis gave up",

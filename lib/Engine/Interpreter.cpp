@@ -150,7 +150,7 @@ Value Interpreter::execute(const Node &N, llvm::ArrayRef<uint32_t> Operands) {
     tryBlock(named<ops::Try>(Operands));
     return 0;
   case Op::Later:
-    runLater(named<ops::Later>(Operands));
+    runLater(N, named<ops::Later>(Operands));
     return 0;
   case Op::Concurrently:
     runThread(Operands);

@@ -150,7 +150,7 @@ private:
   void lose(Value Pointer);
   void tryBlock(ops::Try Parts);
   void noteThrow();
-  void runLater(ops::Later Parts);
+  void runLater(const Node &N, ops::Later Parts);
   void runThread(llvm::ArrayRef<uint32_t> Operands);
   void yield();
   void reenter();

@@ -94,6 +94,8 @@ struct Gap {
     NoModel,
     /// The host follows a pointer that a kernel may have written.
     FromKernel,
+    /// A graph's callback would be at fault if it ran now.
+    InGraph,
   };
 
   Type Kind = Type::WorkBudget;

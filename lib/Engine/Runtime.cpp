@@ -227,6 +227,11 @@ void Interpreter::replay(PlaceRef Site, Value Recording) {
   const Term &Number = Pool[Recording];
   if (Launch || capturing() != Never)
     return;
+  // A callback in the graph may write its context, or any global.
+  if (Whole.Graph.queuesCallbacks(Root.Unit)) {
+    Blaming Scope(Pool, {Reason::NoBody});
+    Memory.forget(Exposed);
+  }
   if (!Number.is(Type::Number) ||
       static_cast<uint64_t>(Number.number() - 1) >= Captures.size())
     return runUnknownGraph();

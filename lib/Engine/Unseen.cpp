@@ -357,13 +357,17 @@ void Interpreter::runThread(llvm::ArrayRef<uint32_t> Operands) {
                                      });
 }
 
-void Interpreter::runLater(ops::Later Parts) {
-  // Before a graph runs it, anything may change.
-  if (capturing() != Never)
-    return;
+void Interpreter::runLater(const Node &N, ops::Later Parts) {
+  bool IsInGraph = N.is(Node::InGraph) || capturing() != Never;
+  size_t Earlier = Candidates.size();
   llvm::SaveAndRestore Effects(Memory.Now);
   llvm::SaveAndRestore<llvm::SmallVectorImpl<Heap> *> Handlers(Thrown, nullptr);
   evaluate(Parts.Body);
+  // Before a graph runs it, anything may change.
+  if (IsInGraph && Candidates.size() > Earlier) {
+    Candidates.resize(Earlier);
+    doubt(Gap::Type::InGraph, placeOf(N));
+  }
 }
 
 void Interpreter::yield() {

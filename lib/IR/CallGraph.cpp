@@ -24,8 +24,9 @@ CallGraph::CallGraph(const Program &Code)
       Connected.join(F.Unit, Next.Unit);
     }
     Flags[F.Unit] |=
-        Code.outline(F).Flags & (Function::Registers | Function::Configures |
-                                 Function::Captures | Function::Forks);
+        Code.outline(F).Flags &
+        (Function::Registers | Function::Configures | Function::Captures |
+         Function::Forks | Function::QueuesCallback);
   };
   auto Visit = [&](llvm::ArrayRef<FunctionRef> Component) {
     describe(Component);

@@ -43,6 +43,10 @@ public:
   bool capturesStreams(uint32_t Unit) const {
     return Nearby[Unit] & Function::Captures;
   }
+  /// Likewise for giving a stream or a graph a callback.
+  bool queuesCallbacks(uint32_t Unit) const {
+    return Nearby[Unit] & Function::QueuesCallback;
+  }
   /// Likewise for forking the process.
   bool forks(uint32_t Unit) const { return Nearby[Unit] & Function::Forks; }
   void appendCallees(FunctionRef F, std::vector<FunctionRef> &List) const;

@@ -194,6 +194,7 @@ struct Node {
     IsVector = 64, ///< Copy: it needs an alignment of its size, up to 16.
     IsQueued = 1,  ///< RuntimeCopy: it may run after the call has returned.
     IsFill = 2,    ///< RuntimeCopy: there is no From.
+    InGraph = 1,   ///< Later: it runs when a graph does.
     ForDevice = 1, ///< Wait: for all work on the current device.
     ForAll = 2,    ///< Wait: for anything, or perhaps for nothing.
     HasLabel = 1,  ///< Sequence: a Goto may enter it.

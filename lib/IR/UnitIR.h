@@ -189,6 +189,8 @@ struct Function {
     /// It begins to capture a stream.
     Captures = 1 << 28,
     Forks = 1 << 29,
+    /// It gives a stream or a graph a callback.
+    QueuesCallback = 1 << 30,
   };
 
   std::string Name;

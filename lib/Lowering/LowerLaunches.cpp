@@ -160,6 +160,9 @@ void FunctionLowering::lowerAlgorithmKernel(const AlgorithmLaunch &Found,
     Target.Parameters.push_back(
         Owner.parameter(Name, E.getType(), E.getExprLoc()));
     Id Argument = node(Op::Slot, {}, static_cast<int64_t>(Slot));
+    uint8_t Writing =
+        Node::Writes |
+        (llvm::is_contained(Found.Outputs, Index) ? 0 : Node::MayOnlyRead);
     for (const DeviceUse &Use : deviceUses(E.getType(), Context)) {
       Id Address = offset(Argument, Use.Offset);
       if (Use.Operator) {
@@ -176,7 +179,7 @@ void FunctionLowering::lowerAlgorithmKernel(const AlgorithmLaunch &Found,
                        : Argument;
       Accesses.push_back(
           flagged(at(node(Op::Access, {Pointer}), E.getExprLoc()),
-                  Use.MayWrite ? Node::Writes | Node::MayOnlyRead : 0));
+                  Use.MayWrite ? Writing : 0));
     }
   }
   if (Found.CopiesBatch)

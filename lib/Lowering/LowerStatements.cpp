@@ -228,7 +228,7 @@ Id FunctionLowering::gotoStatement(const LabelDecl &Label) {
   return jump(Destination);
 }
 
-/// Only a handler in the same function gets the destructors run for it.
+/// It runs the destructors of its own function, as far as a handler there.
 Id FunctionLowering::throwExpression(const CXXThrowExpr &E) {
   Ids Steps;
   // A handler may change all that the exception leads to.
@@ -246,9 +246,8 @@ Id FunctionLowering::throwExpression(const CXXThrowExpr &E) {
   const OpenStatement *Try = Innermost;
   while (Try && !isa<CXXTryStmt>(Try->Whole))
     Try = Try->Outer;
-  if (Try)
-    llvm::append_range(
-        Steps, llvm::reverse(ArrayRef(Cleanups).drop_front(Try->Cleanups)));
+  llvm::append_range(Steps, llvm::reverse(ArrayRef(Cleanups).drop_front(
+                                Try ? Try->Cleanups : 0)));
   Steps.push_back(node(Op::Throw));
   return sequence(Steps);
 }

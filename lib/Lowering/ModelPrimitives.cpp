@@ -146,7 +146,11 @@ Operand ModelLowering::primitive(const ModelExpr &E) {
                       Part(1, NumAxes - 1)));
   }
   case Primitive::Later:
-    return {Host.node(Op::Later, {evaluate(E.Operands.front()).Node})};
+  case Primitive::AddHostNode:
+    Host.Target.Flags |= Function::QueuesCallback;
+    return {Host.flagged(
+        here(Host.node(Op::Later, {evaluate(E.Operands.front()).Node})),
+        E.Called == Primitive::AddHostNode ? Node::InGraph : 0)};
   case Primitive::Concurrently: {
     FunctionLowering::Ids Parts = {evaluate(E.Operands.front()).Node};
     for (const Operand &Item : Given)

@@ -241,6 +241,11 @@ std::optional<AlgorithmLaunch> findAlgorithmLaunch(const CallExpr &Call) {
     if ((IsIterator ? !Name.contains("last") : isFunctor(Type)) &&
         !staysOnHost(F, I))
       Found.DeviceArguments.push_back(I);
+    // Another kind of iterator may hold a range that is only read.
+    if (IsIterator && !contiguousElement(Type).isNull() &&
+        (Name.ends_with("_out") || Name.ends_with("_output") ||
+         Name == "result"))
+      Found.Outputs.push_back(I);
   }
   if (IsCub) {
     Found.CopiesBatch = copiesBatch(Call, Found.DeviceArguments);

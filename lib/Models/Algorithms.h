@@ -28,6 +28,8 @@ bool isAlgorithm(const clang::FunctionDecl &F);
 struct AlgorithmLaunch {
   /// The indices of the arguments that reach the device.
   llvm::SmallVector<unsigned> DeviceArguments;
+  /// Those of them that are known to be written.
+  llvm::SmallVector<unsigned, 2> Outputs;
   /// The argument that makes the call a size query when null.
   std::optional<unsigned> Storage;
   /// The last three that reach the device are arrays of sources, destinations

@@ -113,6 +113,9 @@
 // A callback runs on the host when the stream gets there, and may wait for a signal.
 "cudaLaunchHostFunc|cuLaunchHostFunc (stream, f, data): may_wait(); signal(read(unknown())); later(invoke(f, data)); escape(data); return 0",
 "cudaStreamAddCallback|cuStreamAddCallback (stream, f, data, flags): may_wait(); signal(read(unknown())); later(invoke(f, stream, unknown(), data)); escape(data); return 0",
+"cudaGraphAddHostNode|cuGraphAddHostNode (node, graph, after, count, p): write(node, 8); forget(graph); may_wait(); add_host_node(invoke(p->fn, p->userData)); escape(p->userData); return 0",
+"cudaGraphHostNodeSetParams|cuGraphHostNodeSetParams (node, p): may_wait(); add_host_node(invoke(p->fn, p->userData)); escape(p->userData); return 0",
+"cudaGraphExecHostNodeSetParams|cuGraphExecHostNodeSetParams (exec, node, p): forget(exec); may_wait(); add_host_node(invoke(p->fn, p->userData)); escape(p->userData); return 0",
 
 // Launches.
 "cudaLaunchKernel|cudaLaunchCooperativeKernel (kernel, grid, block, arguments, "

@@ -77,7 +77,7 @@ void reduce() {
   cub::DeviceReduce::Sum(storage, bytes, in, &result, 32);
   cudaMalloc(&storage, bytes);
   cub::DeviceReduce::Sum(storage, bytes, in, onDevice(), 32);
-  cub::DeviceReduce::Sum(storage, bytes, in, &result, 32); // expected-warning {{host memory through 'd_out'}}
+  cub::DeviceReduce::Sum(storage, bytes, in, &result, 32); // expected-warning {{writes host memory through 'd_out'}}
 }
 
 template <class T> T *tableOf(T first, T second) {

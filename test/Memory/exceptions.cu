@@ -75,3 +75,42 @@ void aFaultInTheOperand() {
   float *p = onDevice();
   throw std::runtime_error(std::to_string(p[0])); // expected-warning {{device memory}}
 }
+
+void mayThrow();
+void unwindingFreesAgain() {
+  Owner owner{onDevice()};
+  try {
+    mayThrow();
+  } catch (...) {
+    cudaFree(owner.data);
+    throw;
+  }
+}
+
+void unwindingFreesOnce() {
+  Owner owner{onDevice()};
+  try {
+    mayThrow();
+  } catch (...) {
+    cudaFree(owner.data);
+    owner.data = nullptr;
+    throw;
+  }
+}
+
+struct Restore {
+  float *&slot;
+  ~Restore() { cudaMalloc(&slot, 4); }
+};
+void failWithAGuard(float *&slot) {
+  Restore guard{slot};
+  throw 1;
+}
+void byAGuardOfTheCallee() {
+  float *p = onHost();
+  try {
+    failWithAGuard(p);
+  } catch (int) {
+  }
+  fill<<<1, 1>>>(p);
+}
