@@ -243,8 +243,13 @@ Id FunctionLowering::throwExpression(const CXXThrowExpr &E) {
       return Type->isPointerType() ? node(Op::Clobber, {value(Thrown)})
                                    : value(Thrown);
     }));
+  auto IsTryBlock = [](const OpenStatement &Open) {
+    const auto *Outer =
+        Open.Outer ? dyn_cast<CXXTryStmt>(Open.Outer->Whole) : nullptr;
+    return Outer && Outer->getTryBlock() == Open.Whole;
+  };
   const OpenStatement *Try = Innermost;
-  while (Try && !isa<CXXTryStmt>(Try->Whole))
+  while (Try && !IsTryBlock(*Try))
     Try = Try->Outer;
   llvm::append_range(Steps, llvm::reverse(ArrayRef(Cleanups).drop_front(
                                 Try ? Try->Cleanups : 0)));

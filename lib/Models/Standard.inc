@@ -7,6 +7,9 @@
 "class std::reference_wrapper: refers()",
 "std::is_constant_evaluated|__is_constant_evaluated "
     "cuda::std::is_constant_evaluated (): return 0",
+// A guard asks these whether its scope has failed. That is a flag, not a count,
+// and it may say whether the scope got as far as a wait.
+"std::uncaught_exception|uncaught_exceptions (): may_wait(); return unknown() ? 1 : 0",
 // What a three-way comparison yields is not tracked.
 "std::operator<|operator>|operator<=|operator>=|operator==|operator!= "
     "(order: std::strong_ordering|std::weak_ordering|std::partial_ordering, zero): return unknown()",

@@ -1,6 +1,7 @@
 // A throw runs its operand, and a handler may change what that leads to.
 // RUN: %verify %s
 #include "Inputs/common.h"
+#include <exception>
 #include <stdexcept>
 #include <string>
 
@@ -51,7 +52,7 @@ void byTheOperand() {
 
 struct Owner {
   float *data;
-  ~Owner() { cudaFree(data); }
+  ~Owner() { cudaFree(data); } // expected-warning {{already freed}}
 };
 void theExceptionOutlivesItsThrow() {
   float *p = onDevice();
@@ -113,4 +114,34 @@ void byAGuardOfTheCallee() {
   } catch (int) {
   }
   fill<<<1, 1>>>(p);
+}
+
+struct OnFailure {
+  float *data;
+  int before = std::uncaught_exceptions();
+  ~OnFailure() {
+    if (std::uncaught_exceptions() > before)
+      cudaFree(data);
+  }
+};
+void aGuardForFailure() {
+  OnFailure guard{onDevice()};
+  mayThrow();
+  cudaFree(guard.data);
+}
+
+struct OnSuccess {
+  float *result;
+  ~OnSuccess() {
+    if (!std::uncaught_exceptions())
+      *result += 1;
+  }
+};
+void aGuardForSuccess(int n) {
+  OnSuccess guard;
+  cudaMallocManaged(&guard.result, 4);
+  fill<<<1, 1>>>(guard.result);
+  if (n < 0)
+    throw n;
+  cudaDeviceSynchronize();
 }
