@@ -234,6 +234,11 @@ Id FunctionLowering::algorithmLaunch(const AlgorithmLaunch &Found,
          }
          Id Run =
              flagged(at(node(Op::Launch, Operands), Call.Loc), Node::MayNotRun);
+         if (Found.Count)
+           Run =
+               node(Op::If,
+                    {node(Op::Usually, {Arguments[*Found.Count], constant(1)}),
+                     Run, 0});
          Steps.insert(Steps.begin(),
                       Found.Storage
                           ? node(Op::If, {Arguments[*Found.Storage], Run, 0})

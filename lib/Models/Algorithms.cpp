@@ -238,6 +238,10 @@ std::optional<AlgorithmLaunch> findAlgorithmLaunch(const CallExpr &Call) {
       Iterators = std::max(Iterators, systemOf(Type, Visits));
     if (IsCub && Name == "d_temp_storage")
       Found.Storage = I;
+    if (Type->isIntegerType() && Call.getArg(I)->isPRValue() &&
+        llvm::is_contained({"n", "num_items", "num_buffers", "num_ranges"},
+                           Name))
+      Found.Count = I;
     if ((IsIterator ? !Name.contains("last") : isFunctor(Type)) &&
         !staysOnHost(F, I))
       Found.DeviceArguments.push_back(I);

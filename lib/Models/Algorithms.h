@@ -32,6 +32,8 @@ struct AlgorithmLaunch {
   llvm::SmallVector<unsigned, 2> Outputs;
   /// The argument that makes the call a size query when null.
   std::optional<unsigned> Storage;
+  /// The argument that makes it use no range when zero.
+  std::optional<unsigned> Count;
   /// The last three that reach the device are arrays of sources, destinations
   /// and sizes.
   bool CopiesBatch = false;

@@ -8,6 +8,7 @@
 #include <thrust/count.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
+#include <thrust/fill.h>
 #include <thrust/host_vector.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/permutation_iterator.h>
@@ -78,6 +79,13 @@ void reduce() {
   cudaMalloc(&storage, bytes);
   cub::DeviceReduce::Sum(storage, bytes, in, onDevice(), 32);
   cub::DeviceReduce::Sum(storage, bytes, in, &result, 32); // expected-warning {{writes host memory through 'd_out'}}
+}
+
+void emptyRanges(size_t bytes, int n) {
+  cub::DeviceReduce::Sum(onDevice(), bytes, onHost(), onDevice(), 0);
+  cub::DeviceReduce::Sum(onDevice(), bytes, onHost(), onDevice(), n); // expected-warning {{reads host memory through 'd_in'}}
+  thrust::fill_n(thrust::device, onHost(), 0, 1.0f);
+  thrust::fill_n(thrust::device, onHost(), n, 1.0f); // expected-warning {{host memory}}
 }
 
 template <class T> T *tableOf(T first, T second) {
