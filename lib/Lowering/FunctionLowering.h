@@ -102,6 +102,7 @@ private:
   Id doLoop(const clang::DoStmt &S);
   Id returnStatement(const clang::ReturnStmt &S);
   Id assembly(const clang::GCCAsmStmt &S);
+  Id leave(size_t Kept, Id Exit);
   Id jump(JumpTarget Target);
   JumpTarget newTarget() { return {++LastLabel, Cleanups.size()}; }
   Id label(JumpTarget Target) { return node(Op::Label, {}, Target.Label); }

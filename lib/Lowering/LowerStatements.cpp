@@ -251,9 +251,7 @@ Id FunctionLowering::throwExpression(const CXXThrowExpr &E) {
   const OpenStatement *Try = Innermost;
   while (Try && !IsTryBlock(*Try))
     Try = Try->Outer;
-  llvm::append_range(Steps, llvm::reverse(ArrayRef(Cleanups).drop_front(
-                                Try ? Try->Cleanups : 0)));
-  Steps.push_back(node(Op::Throw));
+  Steps.push_back(leave(Try ? Try->Cleanups : 0, node(Op::Throw)));
   return sequence(Steps);
 }
 
@@ -507,11 +505,15 @@ Id FunctionLowering::assembly(const GCCAsmStmt &S) {
   return sequence(Steps);
 }
 
-Id FunctionLowering::jump(JumpTarget Destination) {
-  Ids Steps(Cleanups.rbegin(),
-            Cleanups.rend() - static_cast<ptrdiff_t>(Destination.Cleanups));
-  Steps.push_back(node(Op::Goto, {}, Destination.Label));
+/// Runs all cleanups but the outermost Kept, and then Exit.
+Id FunctionLowering::leave(size_t Kept, Id Exit) {
+  Ids Steps(llvm::reverse(ArrayRef(Cleanups).drop_front(Kept)));
+  Steps.push_back(Exit);
   return sequence(Steps);
+}
+
+Id FunctionLowering::jump(JumpTarget Destination) {
+  return leave(Destination.Cleanups, node(Op::Goto, {}, Destination.Label));
 }
 
 int64_t FunctionLowering::labelOf(const void *Key) {

@@ -211,12 +211,13 @@ static bool staysOnHost(const FunctionDecl &F, unsigned Index) {
 }
 
 static bool copiesBatch(const CallExpr &Call, ArrayRef<unsigned> Arguments) {
+  if (identifierOf(*Call.getDirectCallee()) != "Batched")
+    return false;
   SmallVector<QualType, 3> Elements;
   for (unsigned Index : Arguments.take_back(3))
     if (QualType Type = Call.getArg(Index)->getType(); Type->isPointerType())
       Elements.push_back(Type->getPointeeType());
-  return identifierOf(*Call.getDirectCallee()) == "Batched" &&
-         Elements.size() == 3 && Elements[0]->isPointerType() &&
+  return Elements.size() == 3 && Elements[0]->isPointerType() &&
          Elements[1]->isPointerType() && Elements[2]->isIntegerType();
 }
 
