@@ -214,6 +214,8 @@ private:
   Id algorithmLaunch(const AlgorithmLaunch &Found, const CallParts &Call);
   Id elementFor(const clang::CXXMethodDecl &Operator,
                 const AlgorithmLaunch &Found, const CallParts &Call);
+  Id hasElements(const AlgorithmLaunch &Found, const CallParts &Call,
+                 llvm::ArrayRef<Id> Arguments);
   Id copyBatch(const AlgorithmLaunch &Found, const CallParts &Call);
   void lowerAlgorithmKernel(const AlgorithmLaunch &Found,
                             const CallParts &Call);

@@ -131,8 +131,8 @@ Id FunctionLowering::elementFor(const CXXMethodDecl &Operator,
 /// the one that can be told from the others.
 Id FunctionLowering::copyBatch(const AlgorithmLaunch &Found,
                                const CallParts &Call) {
-  int64_t Sizes = Target.NumArguments - 1, Outputs = Sizes - 1,
-          Inputs = Sizes - 2;
+  int64_t Sizes = static_cast<int64_t>(Found.DeviceArguments.size()) - 1,
+          Outputs = Sizes - 1, Inputs = Sizes - 2;
   auto First = [&](int64_t Slot) {
     const Expr &E = *Call.Arguments[Found.DeviceArguments[Slot]];
     return load(node(Op::Slot, {}, Slot), E.getType()->getPointeeType(),
@@ -147,11 +147,31 @@ Id FunctionLowering::copyBatch(const AlgorithmLaunch &Found,
                            Node::KeepsFirst)});
 }
 
+Id FunctionLowering::hasElements(const AlgorithmLaunch &Found,
+                                 const CallParts &Call,
+                                 ArrayRef<Id> Arguments) {
+  if (!Found.Extent)
+    return constant(1);
+  QualType Type = Call.Arguments[*Found.Extent]->getType();
+  bool IsCount = Type->isIntegerType();
+  if (!IsCount)
+    Type = positionType(Type, Context);
+  auto Position = [&](unsigned Index) {
+    const Expr &E = *Call.Arguments[Index];
+    return E.isGLValue() || isAggregate(E.getType())
+               ? load(Arguments[Index], Type, Call.Loc)
+               : Arguments[Index];
+  };
+  return arithmetic(BO_LT, IsCount ? constant(0) : Position(*Found.Extent - 1),
+                    Type, Position(*Found.Extent), Type);
+}
+
+/// Its last parameter says whether there are any elements.
 void FunctionLowering::lowerAlgorithmKernel(const AlgorithmLaunch &Found,
                                             const CallParts &Call) {
-  Target.NumSlots = Target.NumArguments = Found.DeviceArguments.size();
+  Target.NumSlots = Target.NumArguments = Found.DeviceArguments.size() + 1;
   // The functors come first, while the elements are still known.
-  Ids Steps, Accesses;
+  Ids Steps, Accesses, Totals;
   for (auto [Slot, Index] : llvm::enumerate(Found.DeviceArguments)) {
     const Expr &E = *Call.Arguments[Index];
     StringRef Name = Index < Call.Callee->getNumParams()
@@ -177,16 +197,19 @@ void FunctionLowering::lowerAlgorithmKernel(const AlgorithmLaunch &Found,
       Id Pointer = isAggregate(E.getType())
                        ? load(Address, Context.VoidPtrTy, E.getExprLoc())
                        : Argument;
-      Accesses.push_back(
-          flagged(at(node(Op::Access, {Pointer}), E.getExprLoc()),
-                  Use.MayWrite ? Writing : 0));
+      (llvm::is_contained(Found.Totals, Index) ? Totals : Accesses)
+          .push_back(flagged(at(node(Op::Access, {Pointer}), E.getExprLoc()),
+                             Use.MayWrite ? Writing : 0));
     }
   }
   if (Found.CopiesBatch)
     Steps.push_back(copyBatch(Found, Call));
   llvm::append_range(Steps, Accesses);
   llvm::append_range(Target.Mentions, std::exchange(Mentioned, {}));
-  finish(sequence(Steps));
+  Target.Parameters.push_back(Owner.parameter("", Context.BoolTy, Call.Loc));
+  Id HasElements = node(Op::Slot, {}, Target.NumArguments - 1);
+  finish(sequence(
+      {node(Op::If, {HasElements, sequence(Steps), 0}), sequence(Totals)}));
 }
 
 Function FunctionLowering::standInKernel(const CallParts &Call) {
@@ -232,13 +255,9 @@ Id FunctionLowering::algorithmLaunch(const AlgorithmLaunch &Found,
                  node(Op::Access, {Arguments[I]}, 0, size(E->getType())),
                  Node::Writes));
          }
+         Operands.push_back(hasElements(Found, Call, Arguments));
          Id Run =
              flagged(at(node(Op::Launch, Operands), Call.Loc), Node::MayNotRun);
-         if (Found.Count)
-           Run =
-               node(Op::If,
-                    {node(Op::Usually, {Arguments[*Found.Count], constant(1)}),
-                     Run, 0});
          Steps.insert(Steps.begin(),
                       Found.Storage
                           ? node(Op::If, {Arguments[*Found.Storage], Run, 0})

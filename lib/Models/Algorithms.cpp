@@ -170,6 +170,18 @@ QualType contiguousElement(QualType Type) {
   return Type->getPointeeType().getCanonicalType().getUnqualifiedType();
 }
 
+QualType positionType(QualType Iterator, const ASTContext &Context) {
+  if (!contiguousElement(Iterator).isNull())
+    return Context.VoidPtrTy;
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Iterator->getAsCXXRecordDecl());
+  if (!Class || Class->getName() != "counting_iterator" ||
+      libraryOf(*Class) == Library::None)
+    return {};
+  QualType Number = Class->getTemplateArgs()[0].getAsType();
+  return Number->isIntegerType() ? Number : QualType();
+}
+
 /// Thrust leaves a copy between contiguous ranges of one type to the runtime.
 static bool isPlainCopy(const CallExpr &Call) {
   const FunctionDecl &F = *Call.getDirectCallee();
@@ -221,6 +233,33 @@ static bool copiesBatch(const CallExpr &Call, ArrayRef<unsigned> Arguments) {
          Elements[1]->isPointerType() && Elements[2]->isIntegerType();
 }
 
+/// Of no elements, CUB still gives a count or a reduction, but no position.
+static bool isTotal(const FunctionDecl &F, StringRef Output) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  return (Output.starts_with("d_num_") && Output.ends_with("_out")) ||
+         (Method && identifierOf(*Method->getParent()) == "DeviceReduce" &&
+          Output == "d_out" && !identifierOf(F).starts_with("Arg"));
+}
+
+static std::optional<unsigned> findExtent(const CallExpr &Call) {
+  const FunctionDecl &F = *Call.getDirectCallee();
+  std::optional<unsigned> Found;
+  for (auto [I, E] : llvm::enumerate(Call.arguments())) {
+    StringRef Name = identifierOf(*F.getParamDecl(I));
+    bool IsEnd = I && isIteratorParameter(F, I) && Name.contains("last");
+    if (!IsEnd && !(E->getType()->isIntegerType() &&
+                    llvm::is_contained(
+                        {"n", "num_items", "num_buffers", "num_ranges"}, Name)))
+      continue;
+    if (Found ||
+        (IsEnd && (writtenTypeOf(F, I) != writtenTypeOf(F, I - 1) ||
+                   positionType(E->getType(), F.getASTContext()).isNull())))
+      return std::nullopt;
+    Found = I;
+  }
+  return Found;
+}
+
 std::optional<AlgorithmLaunch> findAlgorithmLaunch(const CallExpr &Call) {
   const FunctionDecl &F = *Call.getDirectCallee();
   bool IsCub = isCubAlgorithm(F);
@@ -229,6 +268,7 @@ std::optional<AlgorithmLaunch> findAlgorithmLaunch(const CallExpr &Call) {
     return std::nullopt;
 
   AlgorithmLaunch Found;
+  Found.Extent = findExtent(Call);
   System Iterators = System::Any;
   for (unsigned I = 0; I != Call.getNumArgs(); ++I) {
     StringRef Name = identifierOf(*F.getParamDecl(I));
@@ -239,10 +279,8 @@ std::optional<AlgorithmLaunch> findAlgorithmLaunch(const CallExpr &Call) {
       Iterators = std::max(Iterators, systemOf(Type, Visits));
     if (IsCub && Name == "d_temp_storage")
       Found.Storage = I;
-    if (Type->isIntegerType() && Call.getArg(I)->isPRValue() &&
-        llvm::is_contained({"n", "num_items", "num_buffers", "num_ranges"},
-                           Name))
-      Found.Count = I;
+    if (IsCub && isTotal(F, Name))
+      Found.Totals.push_back(I);
     if ((IsIterator ? !Name.contains("last") : isFunctor(Type)) &&
         !staysOnHost(F, I))
       Found.DeviceArguments.push_back(I);

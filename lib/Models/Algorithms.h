@@ -32,12 +32,20 @@ struct AlgorithmLaunch {
   llvm::SmallVector<unsigned, 2> Outputs;
   /// The argument that makes the call a size query when null.
   std::optional<unsigned> Storage;
-  /// The argument that makes it use no range when zero.
-  std::optional<unsigned> Count;
+  /// The count of its elements, or the end of its only range. An end follows
+  /// its start.
+  std::optional<unsigned> Extent;
+  /// The outputs that are written even if there is no element.
+  llvm::SmallVector<unsigned, 1> Totals;
   /// The last three that reach the device are arrays of sources, destinations
   /// and sizes.
   bool CopiesBatch = false;
 };
+
+/// The type of the pointer or number that an iterator begins with and is
+/// ordered by; null if it has none.
+clang::QualType positionType(clang::QualType Iterator,
+                             const clang::ASTContext &Context);
 
 std::optional<AlgorithmLaunch> findAlgorithmLaunch(const clang::CallExpr &Call);
 

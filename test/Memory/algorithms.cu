@@ -3,6 +3,8 @@
 #include "Inputs/common.h"
 #include <cub/device/device_memcpy.cuh>
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
 #include <cub/util_allocator.cuh>
 #include <thrust/copy.h>
 #include <thrust/count.h>
@@ -14,6 +16,7 @@
 #include <thrust/iterator/permutation_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
+#include <thrust/merge.h>
 #include <vector>
 
 struct Lookup {
@@ -86,6 +89,34 @@ void emptyRanges(size_t bytes, int n) {
   cub::DeviceReduce::Sum(onDevice(), bytes, onHost(), onDevice(), n); // expected-warning {{reads host memory through 'd_in'}}
   thrust::fill_n(thrust::device, onHost(), 0, 1.0f);
   thrust::fill_n(thrust::device, onHost(), n, 1.0f); // expected-warning {{host memory}}
+}
+
+void totalsOfNothing(size_t bytes) {
+  cub::DeviceReduce::Sum(onDevice(), bytes, onDevice(), onHost(), 0); // expected-warning {{writes host memory through 'd_out'}}
+  cub::DeviceSelect::Unique(onDevice(), bytes, onDevice(), onDevice(), onHost<int>(), 0); // expected-warning {{writes host memory through 'd_num_selected_out'}}
+  cub::DeviceSelect::Unique(onDevice(), bytes, onHost(), onHost(), onDevice<int>(), 0);
+  cub::DeviceScan::InclusiveSum(onDevice(), bytes, onHost(), onHost(), 0);
+}
+
+void aPlaceholderForNoElements(int n) {
+  float none, *p = &none;
+  if (n > 0)
+    p = onDevice(n);
+  thrust::counting_iterator<int> zero(0);
+  thrust::fill_n(thrust::device, p, n, 1.0f);
+  thrust::for_each(thrust::device, p, p + n, Touch());
+  thrust::count_if(thrust::device, zero, thrust::counting_iterator<int>(n), Lookup{p});
+  thrust::fill_n(thrust::device, p, 4, 1.0f); // expected-warning {{host memory}}
+}
+
+void equalEnds(int n) {
+  float *p = onDevice(), *host = onHost();
+  cudaFree(p);
+  thrust::for_each(thrust::device, p, p, Touch());
+  thrust::for_each(thrust::device_pointer_cast(p), thrust::device_pointer_cast(p), Touch());
+  thrust::for_each(thrust::device, p, p + n, Touch()); // expected-warning {{freed memory}}
+  float *other = onDevice();
+  thrust::merge(thrust::device, other, other, host, host + 4, onDevice()); // expected-warning {{host memory through 'first2'}}
 }
 
 template <class T> T *tableOf(T first, T second) {
